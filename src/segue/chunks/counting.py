@@ -1,0 +1,102 @@
+"""The user's tokenizer, in whatever form it comes, as one function that counts a batch of texts."""
+
+import operator
+import os
+from collections.abc import Callable, Mapping, Sequence, Sized
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from segue.characters import without_surrogates
+from segue.errors import InputError, missing_extra
+from segue.files import read_bytes, shorten
+from segue.models.folder import bundled
+from segue.tokens import Tokenizer
+
+Counter = Callable[[Sequence[str]], list[int]]
+_TIKTOKEN = ("r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base", "o200k_harmony")
+_KINDS = "a Hugging Face name, a tokenizer.json file or a tiktoken encoding such as cl100k_base"
+
+
+def counter_for(tokenizer: Any) -> Counter:
+    """Counts include special tokens, and are never truncated or padded."""
+    if tokenizer is None:
+        return _minilm()
+    if isinstance(tokenizer, str | os.PathLike):
+        return _by_name(os.fspath(tokenizer))
+    native = getattr(tokenizer, "backend_tokenizer", tokenizer)  # transformers wraps one from tokenizers
+    if hasattr(native, "to_str"):
+        return _from_definition(native.to_str(), "the tokenizer")
+    if type(native).__name__ == "CompiledTokenizer":
+        return lambda texts: [
+            len(native.encode(without_surrogates(text), padding=None, truncation=None)) for text in texts
+        ]
+    if hasattr(tokenizer, "encode_ordinary"):  # tiktoken; "<|endoftext|>" in a document is only text
+        return lambda texts: [len(tokenizer.encode_ordinary(text)) for text in texts]
+    if callable(tokenizer):
+        return lambda texts: [_length(tokenizer(text)) for text in texts]
+    raise InputError(f"tokenizer={shorten(tokenizer)} cannot count tokens; give a function, {_KINDS}")
+
+
+def _length(answer: Any) -> int:
+    if isinstance(answer, Mapping) and "input_ids" in answer:
+        answer = answer["input_ids"]
+    if isinstance(answer, Sized) and not isinstance(answer, str):
+        return len(answer)
+    if hasattr(answer, "__index__") and operator.index(answer) >= 0:
+        return operator.index(answer)
+    raise InputError(f"the tokenizer returned {shorten(answer)}; it must return a count, or a list of tokens")
+
+
+@cache
+def _minilm() -> Counter:
+    """The model's own tokenizer cuts text as all-MiniLM-L6-v2's does, which also adds [CLS] and [SEP]."""
+    tokenizer = bundled().table.tokenizer
+    return lambda texts: [count + 2 for count in tokenizer.count(texts)]
+
+
+def _by_name(name: str) -> Counter:
+    if name in _TIKTOKEN or name.startswith("tiktoken:"):
+        return counter_for(_tiktoken(name.removeprefix("tiktoken:")))
+    local = os.path.exists(name) or name.endswith(".json") or name.startswith((".", "/", "~"))
+    path = Path(name) if local else _download(name)
+    path = path / "tokenizer.json" if path.is_dir() else path
+    return _from_definition(read_bytes(path).decode("utf-8-sig", "replace"), str(path))
+
+
+@lru_cache(maxsize=4)
+def _from_definition(definition: str, name: str) -> Counter:
+    try:
+        return Tokenizer(definition).count
+    except Exception as error:  # tokenizers raises no narrower type
+        raise InputError(f"{name}: is not a tokenizer ({shorten(str(error))}); give {_KINDS}") from None
+
+
+def _tiktoken(name: str) -> Any:
+    try:
+        import tiktoken
+    except ImportError:
+        raise missing_extra(f"The encoding {name}", "tiktoken") from None
+    try:
+        return tiktoken.get_encoding(name)
+    except ValueError:
+        raise InputError(f"tiktoken has no encoding {name!r}; use one of {', '.join(_TIKTOKEN)}") from None
+    except OSError:
+        raise InputError(
+            f"tiktoken could not download the encoding {name}; go online once, or set TIKTOKEN_CACHE_DIR to a "
+            "folder that holds it"
+        ) from None
+
+
+@cache
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, "tokenizer.json")
+        return Path(cached if isinstance(cached, str) else hf_hub_download(name, "tokenizer.json"))
+    except Exception as error:  # the hub's errors and its HTTP client's share no base class
+        raise InputError(
+            f"cannot get the tokenizer {shorten(name)} from huggingface.co ({type(error).__name__}); check the "
+            f"name and the connection, or give {_KINDS}"
+        ) from None

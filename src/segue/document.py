@@ -1,0 +1,153 @@
+"""A text with its sentences, and whatever is known of its layout, speakers and times."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from segue.arrays import Floats, Ints, running_total
+from segue.characters import count_words
+from segue.errors import InputError
+
+GUESSED = 7  # the level of a line of plain text that looks like a heading; Markdown's are 1 to 6
+
+BlockKind = Literal["code", "table", "item", "front"]
+
+
+class Heading(NamedTuple):
+    sentence: int
+    level: int
+    title: str
+
+
+class Block(NamedTuple):
+    """Sentences `first` to `end` - 1 belong together. In all but a list item, each is one line."""
+
+    first: int
+    end: int
+    kind: BlockKind
+
+
+class Word(NamedTuple):
+    """`text[start:end]` was spoken between these times."""
+
+    start: int
+    end: int
+    start_time: float
+    end_time: float
+
+
+def _no_indices() -> Ints:
+    return np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Document:
+    """What `segue.read` and `segue.parse` return.
+
+    Public: `text`, `source`, `sentences`, `spans`, `speakers`, `times` and `words`.
+    """
+
+    text: str
+    starts: Ints  # where each sentence begins; the first at 0
+    paragraphs: Ints = field(default_factory=_no_indices)  # sentences that open a later paragraph or turn
+    headings: tuple[Heading, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    speakers: tuple[str | None, ...] | None = None
+    clock: Floats | None = None  # a row for each sentence: start and end time
+    stamps: Floats | None = None  # a row for each cue or word that the source timed: `Word`'s fields
+    source: str | None = None
+    markdown: bool = False
+    origin: float = 0.0  # when the recording starts, on the clock of the times above
+
+    @staticmethod
+    def from_sentences(sentences: Iterable[str]) -> "Document":
+        """The sentences joined, with a space after each but the last unless it ends in white space."""
+        if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
+            raise InputError(
+                f"expected a list of sentences, got {type(sentences).__name__}: for a whole text, call split()"
+            )
+        pieces = list(sentences)
+        for index, piece in enumerate(pieces):
+            if not isinstance(piece, str):
+                raise InputError(f"sentence {index} is {type(piece).__name__}: every sentence must be a str")
+            if index + 1 < len(pieces) and not piece[-1:].isspace():
+                pieces[index] = piece + " "
+        return Document("".join(pieces), running_total(np.fromiter(map(len, pieces), np.int64))[:-1])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __repr__(self) -> str:
+        return f"<Document of {len(self.text):,} characters in {len(self):,} sentences>"
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """Each sentence's start, then the text's end."""
+        return [*self.starts.tolist(), len(self.text)]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Each sentence's start and end in `text`. They tile it."""
+        return list(pairwise(self.edges))
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in pairwise(self.edges)]
+
+    @property
+    def times(self) -> list[tuple[float, float]] | None:
+        """Each sentence's start and end in seconds, or None for a text without times."""
+        return None if self.clock is None else [(start, end) for start, end in self.clock.tolist()]
+
+    @property
+    def words(self) -> list[Word] | None:
+        """Each word with its times: the source's own, or interpolated within the word's cue."""
+        if self.stamps is None:
+            return None
+        spans = np.array([match.span() for match in re.finditer(r"\S+", self.text)]).reshape(-1, 2)
+        times = times_of(self.stamps, spans[:, 0], spans[:, 1])
+        return [Word(*span, *time) for span, time in zip(spans.tolist(), times.tolist(), strict=True)]
+
+    def shifted(self, offset: float) -> "Document":
+        """Every time later by `offset` seconds, and none before zero."""
+
+        def moved(times: Floats) -> Floats:
+            later: Floats = np.maximum(times + offset, 0).round(3)
+            return later
+
+        stamps = None if self.stamps is None else np.hstack([self.stamps[:, :2], moved(self.stamps[:, 2:])])
+        clock = None if self.clock is None else moved(self.clock)
+        return replace(self, clock=clock, stamps=stamps, origin=round(max(0.0, self.origin + offset), 3))
+
+    def speakers_of(self, first: int, end: int) -> list[str]:
+        """Who speaks in these sentences, in order of appearance."""
+        return [name for name in dict.fromkeys((self.speakers or ())[first:end]) if name]
+
+    @cached_property
+    def word_totals(self) -> Ints:
+        """Words before each sentence, then in all."""
+        counts = (count_words(self.text[start:end]) for start, end in pairwise(self.edges))
+        return running_total(np.fromiter(counts, np.int64, len(self)))
+
+    @cached_property
+    def time_edges(self) -> Floats | None:
+        """Each sentence's start time, then the end of the speech."""
+        return None if self.clock is None else np.append(self.clock[:, 0], self.clock[:, 1].max(initial=0))
+
+
+def times_of(stamps: Floats, starts: Ints, ends: Ints) -> Floats:
+    """Start and end times of spans of the text. Within a stamp, time runs evenly over the characters."""
+
+    def time_at(offsets: Ints, side: Literal["left", "right"]) -> Floats:
+        rows = np.maximum(np.searchsorted(stamps[:, 0], offsets, side=side) - 1, 0)
+        first, last, start, end = stamps[rows].T
+        times: Floats = start + (end - start) * np.clip((offsets - first) / np.maximum(last - first, 1), 0, 1)
+        return times
+
+    start_times = time_at(starts, "right")
+    return np.column_stack([start_times, np.maximum(start_times, time_at(ends, "left"))]).round(3)

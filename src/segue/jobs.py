@@ -1,0 +1,84 @@
+"""What each command does to one document: from a source to the text that is printed."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from segue import publishing
+from segue.chunks import Chunk, make_chunks
+from segue.chunks.ruler import Caps
+from segue.document import Document
+from segue.limits import Checked
+from segue.segmentation import Segmentation
+from segue.segmenter import Segmenter
+from segue.segments import Segments
+from segue.sources import Reading, Source
+from segue.titles.outside import TitleFunction
+from segue.writers.chapters import require_times
+from segue.writers.chunk_review import chunk_page
+from segue.writers.records import json_line
+
+
+def _segment(found: Document | Segments, segmenter: Segmenter, limits: Checked) -> Segmentation:
+    """A saved segmentation keeps its boundaries and titles, unless limits ask for others."""
+    if isinstance(found, Document):
+        return segmenter.split(found, **limits)
+    saved = Segmentation._of(found)
+    return saved.recut(**limits) if limits else saved
+
+
+@dataclass(frozen=True)
+class Split:
+    segmenter: Segmenter
+    reading: Reading
+    limits: Checked
+    format: str
+    titler: TitleFunction | None
+
+    def __call__(self, source: Source) -> str:
+        result = _segment(source.read(self.reading)[0], self.segmenter, self.limits)
+        return (result.retitle(self.titler) if self.titler else result).format(self.format)
+
+
+@dataclass(frozen=True)
+class Chapters(Split):
+    offset: float
+
+    def __call__(self, source: Source) -> str:
+        found = source.read(self.reading)[0]
+        result = _segment(found, self.segmenter, {})
+        end = require_times(result)
+        if isinstance(found, Document) or self.limits:
+            # The page copies chapters for YouTube, so it starts from ones that YouTube takes if it can.
+            suits = self.format == "html" and end >= 120 and not self.limits
+            strict = self.format == "youtube" or (suits and len(result.document) >= 10)
+            result = publishing.for_youtube(result, self.limits) if strict else result.recut(**self.limits)
+        if self.offset:
+            result = publishing.shifted(result, self.offset)
+        return (result.retitle(self.titler) if self.titler else result).format(self.format)
+
+
+@dataclass(frozen=True)
+class Chunks:
+    segmenter: Segmenter
+    reading: Reading
+    caps: Caps
+    format: str
+
+    def __call__(self, source: Source) -> str:
+        found, passed = source.read(self.reading)
+        result = _segment(found, self.segmenter, {})
+        if self.format == "html":
+            return chunk_page(result, self.caps)
+        return "".join(json_line(self._line(chunk, passed)) for chunk in make_chunks(result, self.caps))
+
+    def _line(self, chunk: Chunk, passed: dict[str, Any]) -> dict[str, Any]:
+        """A record's field whose name is one of ours passes through as `record_NAME`."""
+        line = {field.name: getattr(chunk, field.name) for field in fields(chunk)}
+        for name, value in passed.items():
+            key = name
+            while key in line or (key != name and key in passed):
+                key = f"record_{key}"
+            line[key] = value
+        if not self.caps.prefix:
+            del line["embed_text"]
+        return line

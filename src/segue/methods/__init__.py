@@ -1,0 +1,1 @@
+"""Ways of finding the evidence for a boundary at each sentence."""

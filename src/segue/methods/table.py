@@ -1,0 +1,93 @@
+"""Static token embeddings, and sentences as the tokens that index them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from segue.arrays import Floats, Ints, running_total
+from segue.tokens import Tokenizer
+
+MAX_CHARACTERS = 1000  # of a sentence; the rest is not read
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The token ids of consecutive sentences."""
+
+    ids: Ints
+    lengths: Ints
+
+    @cached_property
+    def offsets(self) -> Ints:
+        return running_total(self.lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def span(self, start: int, end: int) -> "Tokens":
+        return Tokens(self.ids[self.offsets[start] : self.offsets[end]], self.lengths[start:end])
+
+    def take(self, sentences: Ints) -> "Tokens":
+        lengths = self.lengths[sentences]
+        shift = self.offsets[sentences] - running_total(lengths)[:-1]
+        return Tokens(self.ids[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths)
+
+    def owners(self) -> Ints:
+        """For each token, the index of its sentence."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @staticmethod
+    def join(parts: Sequence["Tokens"]) -> "Tokens":
+        return Tokens(np.concatenate([p.ids for p in parts]), np.concatenate([p.lengths for p in parts]))
+
+    @staticmethod
+    def of(sentences: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
+        return Tokens(*tokenizer.encode([sentence[:MAX_CHARACTERS] for sentence in sentences]))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A vector for each token, stored as 8-bit integers, and a weight that is low for common tokens."""
+
+    tokenizer: Tokenizer
+    codes: Ints
+    weights: Floats
+
+    @cached_property
+    def _scales(self) -> Floats:
+        """What turns a row of codes into a vector as long as the token's weight."""
+        squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype=np.int32)
+        scales: Floats = (self.weights / np.sqrt(np.maximum(squares, 1))).astype(np.float32)
+        return scales
+
+    def tokenize(self, sentences: Sequence[str]) -> Tokens:
+        return Tokens.of(sentences, self.tokenizer)
+
+    def token_vectors(self, ids: Ints) -> Floats:
+        vectors = self.codes[ids].astype(np.float32)
+        vectors *= self._scales[ids, None]
+        return vectors
+
+    def sums(self, tokens: Tokens) -> Floats:
+        """Each sentence's weighted sum of token vectors."""
+        sums = np.zeros((len(tokens), self.codes.shape[1]), np.float32)
+        # Sentences of like length are padded together and summed by one batched product, which is
+        # several times quicker than `np.add.reduceat`.
+        order = np.argsort(tokens.lengths, kind="stable")
+        order = order[tokens.lengths[order] > 0]
+        for first in range(0, len(order), 48):
+            rows = order[first : first + 48]
+            lengths = tokens.lengths[rows, None]
+            steps = np.arange(lengths[-1, 0])
+            ids = tokens.ids[tokens.offsets[rows, None] + np.minimum(steps, lengths - 1)]
+            scales = self._scales[ids] * (steps < lengths)
+            sums[rows] = (scales[:, None, :] @ self.codes[ids].astype(np.float32))[:, 0]
+        return sums
+
+
+def unit(vectors: Floats) -> Floats:
+    """Rows scaled to length one; zero rows stay zero."""
+    scaled: Floats = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
+    return scaled

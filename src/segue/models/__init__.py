@@ -1,0 +1,1 @@
+"""The model folder's format, and the bundled weights."""

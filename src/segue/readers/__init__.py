@@ -1,0 +1,125 @@
+"""From a file to a document. The format is recognised by content."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from segue.document import Document
+from segue.errors import InputError
+from segue.files import MAX_BYTES, AnyPath, read_bytes, shorten
+from segue.readers import pasted
+from segue.readers.cues import Cue, Damage, assemble
+from segue.readers.decoding import decode
+from segue.readers.markdown import looks_like_markdown, read_markdown
+from segue.readers.speech_json import read_speech_json
+from segue.readers.substation import read_substation
+from segue.readers.subtitles import is_timing, lines_of, read_subtitles
+from segue.readers.text import read_text
+from segue.readers.ttml import read_ttml
+from segue.segments import Segments
+from segue.stored import from_data, is_stored, parse_json
+
+INPUT_FORMATS = ("auto", "text", "markdown", "transcript")
+_SAMPLE = 30_000
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*"|\]\s*$))')
+_TTML = re.compile(r"<(?:\w+:)?tt[\s>]")
+_SUBSTATION = re.compile(r"(?:^|\r)\[(?:Script Info|Events)\]", re.M | re.I)
+# An extension decides only when the content matches nothing: such a file is damaged, and not prose.
+_TRANSCRIPT_NAME = re.compile(r"\.(srt|vtt|sbv|ass|ssa|ttml|dfxp|json3)$", re.I)
+_MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdx)$", re.I)
+
+_Reader = Callable[[str, Damage], Iterable[Cue]]
+
+
+def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto") -> Document:
+    """Read plain text, Markdown, a transcript or a saved segmentation's document.
+
+    `format` is "auto", or one of "text", "markdown" and "transcript" to settle a doubtful file.
+    """
+    return _document(interpret(decode(read_bytes(path), str(path), encoding), str(path), format))
+
+
+def parse(content: str, *, format: str = "auto") -> Document:
+    """As `read`, for a file's content that is already in a string."""
+    if not isinstance(content, str):
+        raise InputError(f"expected a str, got {type(content).__name__}: for a file, call segue.read(path)")
+    return _document(interpret(content, None, format))
+
+
+def _document(found: Document | Segments) -> Document:
+    return found if isinstance(found, Document) else found.document
+
+
+def read_prose(text: str) -> Document:
+    """Plain text or Markdown, whose `text` is the string itself."""
+    _check_length(text)
+    return read_markdown(text) if looks_like_markdown(text) else read_text(text)
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_BYTES:
+        raise InputError(f"a text of {len(text):,} characters is over the limit of {MAX_BYTES:,}; split it")
+
+
+def interpret(text: str, source: str | None, format: str = "auto") -> Document | Segments:
+    if format not in INPUT_FORMATS:
+        raise InputError(f"unknown input format {shorten(format)}: use one of {', '.join(INPUT_FORMATS)}")
+    _check_length(text)
+    name = source or "the text"
+    found = None if format in ("text", "markdown") else _structured(text.removeprefix("\ufeff"), name, format)
+    if isinstance(found, Segments):
+        return found
+    if found is None and format == "auto":
+        found = read_markdown(text) if _MARKDOWN_NAME.search(name) else read_prose(text)
+    elif found is None:
+        found = read_markdown(text) if format == "markdown" else read_text(text)
+    return replace(found, source=source)
+
+
+def _structured(text: str, name: str, format: str) -> Document | Segments | None:
+    damage, sample = Damage(name), text[:_SAMPLE]
+    if _JSON.match(sample) and (name.lower().endswith((".json", ".json3")) or not _prose_follows(text)):
+        data = parse_json(text, name)
+        return from_data(data, name) if is_stored(data) else assemble(read_speech_json(data, damage), damage, "JSON")
+    if sample.startswith(";FFMETADATA") or (format == "auto" and pasted.is_chapter_list(sample)):
+        raise InputError(
+            f"{name}: is a list of chapters, not a transcript; pass the transcript, or give --input-format"
+        )
+    if recognised := _recognise(sample):
+        kind, reader = recognised
+    elif _TRANSCRIPT_NAME.search(name) and (re.match(r"\s*(\d+\s*[\r\n]|\Z)", sample) or "-->" in sample):
+        kind, reader = "subtitles", read_subtitles
+    elif format == "transcript":
+        timed = re.search(r"^\W{0,3}\d+:\d\d", sample, re.M)
+        kind, reader = "a transcript", pasted.read_stamped if timed else pasted.read_dialogue
+    else:
+        return None
+    return assemble(reader(text, damage), damage, kind)
+
+
+def _prose_follows(text: str) -> bool:
+    """An article may open with a line of JSON. A JSON file that was cut short has no paragraphs after it."""
+    return re.search(r"[}\]][ \t\r]*\n\s{0,9}[^\W\d]", text[:_SAMPLE]) is not None
+
+
+def _recognise(sample: str) -> tuple[str, _Reader] | None:
+    # A signature must come early, and outside a code fence: an article about subtitles is an article.
+    head = [line.strip() for line in lines_of(sample.split("```", 1)[0]) if line.strip()][:12]
+    top = "\n".join(head)
+    timings = [row for row, line in enumerate(head) if is_timing(line)]
+    timed = timings and ":" in head[timings[0]] and sum(map(len, head[: timings[0]])) < 200
+    if any(re.match(r"WEBVTT(?:\s|$)", line) for line in head[:1]) or timed:
+        return "subtitles", read_subtitles
+    if top.startswith("<") and _TTML.search(sample) and "<html" not in sample.lower():
+        return "TTML", read_ttml
+    if _SUBSTATION.search("\n".join(head[:4])):
+        return "SubStation Alpha", read_substation
+    if pasted.TSV_HEADER.search("\n".join(head[:4])):
+        return "Whisper's TSV", pasted.read_tsv
+    if "```" in sample or ":" not in sample.replace("：", ":"):
+        return None
+    if pasted.has_stamps(sample):
+        return "text with time stamps", pasted.read_stamped
+    if pasted.is_dialogue(sample):
+        return "a dialogue", pasted.read_dialogue
+    return None

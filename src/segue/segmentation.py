@@ -1,0 +1,59 @@
+"""A result, and what can be done with it without running a model again."""
+
+from typing import Self, Unpack
+
+from segue import stored
+from segue.chunks import Chunk, make_chunks
+from segue.chunks.ruler import Caps, ChunkOptions
+from segue.files import AnyPath, read_bytes, write_text
+from segue.limits import Limits, check, cut
+from segue.readers.decoding import decode
+from segue.segments import Segments
+from segue.titles.outside import TitleFunction, ask
+from segue.writers import write
+from segue.writers.notebook import notebook_html
+
+
+class Segmentation(Segments):
+    """A sequence of segments that tile `text`.
+
+    Public: `text`, `document`, `model`, `boundaries`, `probabilities`, and the methods below.
+    """
+
+    def recut(self, **limits: Unpack[Limits]) -> Self:
+        """The same evidence, cut under these limits and no earlier ones."""
+        checked = check(limits)
+        document, boundaries = cut(self.document, self.evidence.gains, checked)
+        titles = self.with_boundaries(boundaries).given_titles
+        return type(self)(document, self.evidence, boundaries, self.model, checked, titles)
+
+    def retitle(self, function: TitleFunction) -> Self:
+        """The same segments, titled by `function(segment.text)`. Where it fails, a warning, and our title."""
+        titles = ask(function, ((segment.text, segment.title) for segment in self))
+        given = dict(zip(self.edges, titles, strict=False))
+        return type(self)(self.document, self.evidence, self.boundaries, self.model, self.limits, given)
+
+    def chunks(self, **options: Unpack[ChunkOptions]) -> list[Chunk]:
+        """Chunks that follow the segments and never pass `max_tokens` or `max_chars`."""
+        return make_chunks(self, Caps.of(options))
+
+    def format(self, name: str) -> str:
+        """As "text", "json", "jsonl", "markdown", "html", "youtube", "podcast", "ffmetadata" or "vtt"."""
+        return write(self, name)
+
+    def save(self, path: AnyPath) -> None:
+        """Write the segmentation JSON."""
+        write_text(path, self.format("json"))
+
+    @classmethod
+    def load(cls, path: AnyPath) -> Self:
+        """Read the segmentation JSON that `save`, `--format json` or the review page wrote."""
+        name = str(path)
+        return cls._of(stored.from_data(stored.parse_json(decode(read_bytes(path), name), name), name))
+
+    @classmethod
+    def _of(cls, data: Segments) -> Self:
+        return cls(data.document, data.evidence, data.boundaries, data.model, data.limits, data.given_titles)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self)

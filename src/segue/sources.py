@@ -1,0 +1,109 @@
+"""The documents behind a command's arguments: files, folders, standard input and JSON lines."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from segue.document import Document
+from segue.errors import InputError
+from segue.files import MAX_BYTES, files_under, opened, read_bytes, read_stream, shorten
+from segue.readers import interpret, read_prose
+from segue.readers.decoding import decode
+from segue.segments import Segments
+from segue.stored import parse_json
+
+STANDARD_INPUT = "<stdin>"
+_RECORDS = (".jsonl", ".ndjson")
+_IN_FOLDERS = frozenset(
+    {*_RECORDS, ".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".srt", ".vtt", ".sbv", ".ass", ".ssa"}
+    | {".ttml", ".dfxp", ".json", ".json3", ".tsv"}
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    encoding: str | None = None
+    format: str = "auto"
+    text_field: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """One document, not yet read: a file, standard input's bytes, or a line of JSON."""
+
+    name: str
+    data: bytes | None = field(default=None, repr=False)
+    is_record: bool = False
+    encoding: str | None = None  # of `data`, where it is no longer the file's
+    fault: InputError | None = None
+
+    def read(self, reading: Reading) -> tuple[Document | Segments, dict[str, Any]]:
+        """The document, or saved result, and a record's other fields."""
+        if self.fault:
+            raise self.fault
+        data = read_bytes(self.name) if self.data is None else self.data
+        text = decode(data, self.name, self.encoding or reading.encoding)
+        if not self.is_record:
+            return interpret(text, self.name, reading.format), {}
+        record, key = parse_json(text, self.name), reading.text_field or "text"
+        if not isinstance(record, dict) or key not in record:
+            has = f"it has {shorten(list(record))}" if isinstance(record, dict) else "it is not an object"
+            raise InputError(f"{self.name}: has no field {key!r} ({has}); name the text's field with --text-field")
+        body = record.pop(key)
+        if not isinstance(body, str):
+            raise InputError(f"{self.name}: its field {key!r} is {shorten(body)}, not text; fix or drop the line")
+        # A record's own id names it better than its line does, and survives a reordering of the file.
+        name = f"{self.name.rpartition(':')[0]}#{record['id']}" if "id" in record else self.name
+        found = read_prose(body) if reading.format == "auto" else interpret(body, name, reading.format)
+        return (replace(found, source=name) if isinstance(found, Document) else found), record
+
+
+def sources(arguments: Sequence[str], reading: Reading, skip: Path | None = None) -> Iterator[Source]:
+    """In order, lazily. A source that cannot be listed comes with its fault. A folder's `skip` is left out."""
+    for argument in arguments:
+        names = [argument]
+        if argument != "-" and os.path.isdir(argument):
+            files = (file for file in files_under(Path(argument)) if file.suffix.lower() in _IN_FOLDERS)
+            names = [str(file) for file in files if skip is None or file.resolve() != skip.resolve()]
+            if not names:
+                fault = f"{argument}: is a folder with no text, Markdown or transcript files; name a file"
+                yield Source(argument, fault=InputError(fault))
+        for name in names:
+            try:
+                yield from _in_file(name, reading, named=name == argument)
+            except InputError as error:
+                yield Source(STANDARD_INPUT if name == "-" else name, fault=error)
+
+
+def _in_file(name: str, reading: Reading, named: bool) -> Iterator[Source]:
+    records = name.lower().endswith(_RECORDS) or (named and reading.text_field is not None)
+    if name == "-" and records:
+        yield from _records(sys.stdin.buffer, STANDARD_INPUT, reading)
+    elif name == "-":
+        yield Source(STANDARD_INPUT, read_stream(sys.stdin.buffer, STANDARD_INPUT))
+    elif records:
+        with opened(name) as file:
+            yield from _records(file, name, reading)
+    else:
+        yield Source(name)
+
+
+def _records(file: BinaryIO, name: str, reading: Reading) -> Iterator[Source]:
+    line, encoding = file.readline(MAX_BYTES + 1), None
+    if b"\0" in line or re.search(rb"\r\s*\{", line):  # UTF-16, or lines that end in a bare CR: read it whole
+        text = decode(line + read_stream(file, name), name, reading.encoding)
+        file = io.BytesIO(re.sub(r"\r\n?", "\n", text).encode())
+        encoding = "utf-8"
+        line = file.readline()
+    number = 1
+    while line:
+        if len(line) > MAX_BYTES:
+            raise InputError(f"{name}: line {number} is over the limit of {MAX_BYTES >> 20} MB; split that record")
+        if line.strip(b" \t\r\n\xef\xbb\xbf"):
+            yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding)
+        line, number = file.readline(MAX_BYTES + 1), number + 1

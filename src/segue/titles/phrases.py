@@ -1,0 +1,155 @@
+"""The phrases of each segment that could be its title, with what a ranker needs to know of them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from segue.arrays import Floats, Ints, running_total
+from segue.characters import CJK, is_cjk
+from segue.methods.table import Table, unit
+from segue.titles.words import CJK_BREAKS, CONNECTORS, FILLERS
+
+MEASURES = 22
+_LONGEST, _MOST_CHARACTERS = 6, 60
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"  # \w lacks these
+_LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
+_TOKEN = re.compile(
+    f"https?://\\S+|(?:(?![{CJK_BREAKS}])[{CJK}]){{1,14}}|{_LETTER}+(?:['’._/&-]{_LETTER}+)*[+#]{{0,2}}|\\S|\n"
+)
+_ASCII_TOKEN = re.compile(r"https?://\S+|[A-Za-z0-9]+(?:['._/&-][A-Za-z0-9]+)*[+#]{0,2}|\S|\n")
+_CONTRACTION = re.compile(r"(?:n't|'(?:ll|re|ve|d|m))$")
+_CONTENT, _CONNECTOR, _BARRIER = range(3)
+
+
+def stem(word: str) -> str:
+    word = word.removesuffix("'s")
+    return (word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word)[:7]
+
+
+def _kind(word: str) -> int:
+    if word in CONNECTORS:
+        return _CONNECTOR
+    unusable = len(word) < 2 or len(word) > 30 or "://" in word or not any(map(str.isalpha, word))
+    if word.isdigit() and len(word) < 5:
+        return _CONNECTOR
+    return _BARRIER if unusable or word.removesuffix("'s") in FILLERS or _CONTRACTION.search(word) else _CONTENT
+
+
+def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+
+
+class Phrases:
+    """Each phrase is the words `first` to `last`: content words at both ends, and no filler or punctuation."""
+
+    def __init__(self, segments: Sequence[str], table: Table) -> None:
+        split = [(_ASCII_TOKEN if text.isascii() else _TOKEN).findall(f"\n{text}\n\n") for text in segments]
+        self._words = [word for words in split for word in words]
+        offsets = running_total(np.array([len(words) for words in split]))
+        self._segment = np.repeat(np.arange(len(split)), np.diff(offsets))
+
+        spellings, spelling = _number(self._words)
+        self._spelt = set(spellings)
+        types, type_of = _number([word.lower().replace("’", "'") for word in spellings])
+        self.spellings, self.types = types, type_of[spelling]
+        self._stems = _number([stem(word) for word in types])[1][self.types]
+        kinds = np.array([_kind(word) for word in types])[self.types]
+        self.content = kinds == _CONTENT
+
+        tokens = table.tokenize(types)
+        padded = np.append(tokens.ids, 0)
+        ends = np.column_stack([tokens.offsets[:-1], tokens.offsets[1:] - 1])
+        self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
+        self.type_vectors = table.sums(tokens)
+
+        unspaced = np.array([is_cjk(word[0]) for word in types])[self.types]
+        characters = np.array([len(word) + 1 for word in types])[self.types]
+        self.first, self.last, identity = self._enumerate(kinds, unspaced, running_total(characters))
+        self.segment_edges = np.searchsorted(self.first, offsets).tolist()
+        capitals = np.array([not word.islower() and not word.isdigit() for word in spellings])[spelling]
+        breaks = np.array([word == "\n" for word in types])[self.types]
+        self.measures = self._measure(identity, offsets, capitals & ~np.roll(breaks, 1), running_total(breaks))
+
+    def text(self, phrase: int) -> str:
+        words = self._words[self.first[phrase] : self.last[phrase] + 1]
+        if words[0].istitle() and self._words[self.first[phrase] - 1] == "\n" and words[0].lower() in self._spelt:
+            words[0] = words[0].lower()  # it has its capital only from opening a sentence
+        return " ".join(words)
+
+    def _enumerate(self, kinds: Ints, unspaced: Ints, characters: Ints) -> tuple[Ints, Ints, Ints]:
+        first = np.flatnonzero(self.content)
+        identity, found = self._stems[first], []
+        for extra in range(_LONGEST):
+            last = first + extra
+            whole = self.content[last]
+            found.append((first[whole], last[whole], identity[whole]))
+            goes_on = (kinds[last + 1] != _BARRIER) & ~unspaced[last] & ~unspaced[last + 1]
+            goes_on &= characters[last + 2] - characters[first] <= _MOST_CHARACTERS
+            for back in range(min(extra + 1, 3)):  # a stutter
+                goes_on &= self.types[last + 1] != self.types[last - back]
+            first = first[goes_on]
+            identity = (identity[goes_on] + 1) * 1_000_003 + self._stems[first + extra + 1]
+        first, last, identity = map(np.concatenate, zip(*found, strict=True))
+        order = np.lexsort((last, first))
+        return first[order], last[order], identity[order]
+
+    def _measure(self, identity: Ints, offsets: Ints, capitals: Ints, sentences: Ints) -> Floats:
+        first, last, segments = self.first, self.last, len(offsets) - 1
+        segment = self._segment[first]
+
+        def spread(keys: Ints, owners: Ints) -> tuple[Floats, Floats, Floats]:
+            """Uses within the segment, the share of all uses that they are, and the segments' idf."""
+            _, key, everywhere = np.unique(keys, return_inverse=True, return_counts=True)
+            pairs, pair, here = np.unique(key * segments + owners, return_inverse=True, return_counts=True)
+            holders = np.bincount(pairs // segments)[key]
+            return np.log(here[pair]), here[pair] / (everywhere[key] + 1), np.log((segments + 1) / holders)
+
+        uses, share, idf = spread(self._stems, self._segment)
+        content = np.flatnonzero(self.content)
+        # Each content word once for each segment, to compare it with the segment as a whole.
+        keys = self._segment[content] * len(self.type_vectors) + self.types[content]
+        pairs, pair, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        owner, word = np.divmod(pairs, len(self.type_vectors))
+        typical, distinctive = np.zeros((2, len(self.types)))
+        vectors, directions = self.type_vectors, unit(self.type_vectors)
+        mean = np.bincount(word, counts, len(vectors)) @ vectors / max(1, len(content))
+        cosines = np.zeros((len(pairs), 2))
+        bounds = np.searchsorted(owner, np.arange(segments + 1))
+        for low, high in pairwise(bounds):
+            total = counts[low:high] @ vectors[word[low:high]]
+            centres = unit(np.array([total, total - 0.8 * counts[low:high].sum() * mean]))
+            cosines[low:high] = directions[word[low:high]] @ centres.T
+        typical[content], distinctive[content] = cosines[pair].T
+        rarity = np.minimum(np.linalg.norm(vectors, axis=1), 1)[self.types]
+
+        def total_of(values: Floats | Ints) -> Floats:
+            totals = np.append(0, np.cumsum(values * self.content))
+            summed: Floats = totals[last + 1] - totals[first]
+            return summed
+
+        size = total_of(np.ones(len(self.types)))
+        salience = (1 + uses) * idf * rarity
+        salience /= np.maximum.reduceat(salience * self.content, offsets[:-1])[self._segment] + 1e-6
+        place = first - offsets[segment]
+        # In a long segment, a subject is named more than once, and a lone word must be named more often still.
+        repeats = np.exp(total_of(uses) / size) * np.where(size == 1, 0.45, 1)
+        self.passing = (repeats < 1.3) * np.clip(np.diff(offsets)[segment] / 200 - 0.4, 0, 1)
+        columns = [
+            *spread(identity, segment),
+            *(total_of(values) / size for values in (uses, share, idf, capitals, rarity, salience)),
+            *(total_of(values) / np.sqrt(size) for values in (2 * typical, 2 * distinctive, salience)),
+            uses[first],
+            uses[last],
+            size == 1,
+            size / 2,
+            (last + 1 - first - size) / 2,
+            np.log1p(place) / 2 - 2,
+            1 / (sentences[first] - sentences[offsets[segment]]),
+            np.log(np.diff(offsets))[segment] / 2 - 3,
+            self.content[first - 1],
+            self.content[last + 1],
+        ]
+        return np.column_stack(columns).astype(np.float32)

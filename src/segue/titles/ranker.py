@@ -1,0 +1,40 @@
+"""A small network that scores a phrase as a title, from its measures and the words in and around it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from segue.arrays import Floats, Ints
+from segue.models.folder import BUNDLED
+from segue.titles.phrases import Phrases
+
+WEIGHTS = BUNDLED / "titles.npz"
+PLACES = 6
+
+
+def context(phrases: Phrases) -> Ints:
+    """For each phrase, the types of the two words before it, its first and last two, and the one after."""
+    first, last = phrases.first, phrases.last
+    places = np.column_stack([first - 2, first - 1, first, np.maximum(last - 1, first), last, last + 1])
+    return phrases.types.take(places)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    opening: Floats  # a row for each token of the bundled table, as a word's first token
+    closing: Floats  # and as its last
+    hidden: Floats
+    bias: Floats
+    output: Floats
+
+    @staticmethod
+    def load(path: Path = WEIGHTS) -> "Ranker":
+        with np.load(path, allow_pickle=False) as arrays:
+            return Ranker(**{name: values.astype(np.float32) for name, values in arrays.items()})
+
+    def scores(self, phrases: Phrases) -> Floats:
+        words = np.tanh(self.opening[phrases.type_tokens[:, 0]] + self.closing[phrases.type_tokens[:, 1]])
+        around = words[context(phrases)].reshape(-1, PLACES * words.shape[1])
+        scores: Floats = np.maximum(np.hstack([around, phrases.measures]) @ self.hidden + self.bias, 0) @ self.output
+        return scores

@@ -1,0 +1,26 @@
+"""From a result to a format."""
+
+from collections.abc import Callable
+
+from segue.errors import InputError
+from segue.files import shorten
+from segue.segments import Segments
+from segue.writers import chapters, markdown, plain, records, review
+
+_WRITERS: dict[str, Callable[[Segments], str]] = {
+    "text": plain.text,
+    "json": records.whole,
+    "jsonl": records.lines,
+    "markdown": markdown.markdown,
+    "html": review.page,
+    "youtube": chapters.youtube,
+    "podcast": chapters.podcast,
+    "ffmetadata": chapters.ffmetadata,
+    "vtt": chapters.vtt,
+}
+
+
+def write(result: Segments, format: str) -> str:
+    if not isinstance(format, str) or format not in _WRITERS:
+        raise InputError(f"unknown format {shorten(format)}: use one of {', '.join(_WRITERS)}")
+    return _WRITERS[format](result)

@@ -1,0 +1,57 @@
+"""Segments for a terminal, and what the other writers share of that."""
+
+import re
+import textwrap
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from segue.durations import clock
+from segue.segments import Segments
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_WIDTH = 100
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROL.sub("\ufffd", re.sub(r"\r\n?|\x0c", "\n", text))
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+class Paragraph(NamedTuple):
+    speaker: str | None
+    text: str
+
+
+def paragraphs(result: Segments) -> Iterator[list[Paragraph]]:
+    """For each segment, its paragraphs or turns."""
+    document, opens = result.document, result.document.paragraphs.tolist()
+    for first, end in pairwise(result.edges):
+        rows = [first, *opens[bisect_right(opens, first) : bisect_left(opens, end)], end]
+        yield [
+            Paragraph(document.speakers[a] if document.speakers else None, text)
+            for a, b in pairwise(rows)
+            if (text := document.text[document.edges[a] : document.edges[b]].rstrip())
+        ]
+
+
+def text(result: Segments) -> str:
+    blocks = []
+    speech = result.document.clock is not None or result.document.speakers is not None
+    rows = zip(result, pairwise(result.edges), paragraphs(result), strict=True)
+    for number, (segment, (first, end), parts) in enumerate(rows, 1):
+        facts = [f"sentences {first + 1}–{end}", f"characters {segment.start}–{segment.end}"]
+        if segment.start_time is not None and segment.end_time is not None:
+            facts[0] = f"{clock(segment.start_time)}–{clock(segment.end_time)}"
+        blocks.append(
+            f"── {number}. {one_line(segment.title)}\n   {' · '.join(facts)} · confidence {segment.confidence:.2f}"
+        )
+        for speaker, words in parts:
+            spoken = f"{speaker}: {words}" if speaker else words
+            blocks.append(textwrap.fill(one_line(spoken), _WIDTH) if speech else printable(words))
+    return "\n\n".join(blocks) + "\n" * bool(blocks)
