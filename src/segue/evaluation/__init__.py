@@ -1,0 +1,1 @@
+"""Labelled corpora, and scores against them."""

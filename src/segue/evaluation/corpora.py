@@ -1,0 +1,191 @@
+"""Reads labelled corpora: our JSON lines, Choi and Wiki-727K files, Markdown, and saved segmentations."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from segue import layout
+from segue.document import Document
+from segue.errors import InputError, warn
+from segue.files import MAX_BYTES, AnyPath, as_path, files_under, read_bytes, shorten
+from segue.readers.decoding import decode
+from segue.readers.markdown import read_markdown
+from segue.stored import from_data, is_stored, parse_json
+
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh": bz2}
+_MOST_UNPACKED = 8 * MAX_BYTES
+_SEPARATOR = re.compile(r"={8,}(?:,\d+,(.*?)\.?)?")
+_PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*\.?")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    id: str
+    sentences: Sequence[str]
+    boundaries: Sequence[int]
+    paragraphs: Sequence[int] | None = None
+    speakers: Sequence[str | None] | None = None
+    times: Sequence[float] | None = None
+    titles: Sequence[str] | None = None
+
+    def document(self, with_layout: bool = False) -> Document:
+        document = Document.from_sentences(self.sentences)
+        if not with_layout:
+            return document
+        clock = None
+        if self.times:
+            starts = np.maximum.accumulate(np.array(self.times, np.float64))
+            clock = np.column_stack([starts, np.append(starts[1:], starts[-1])])
+        speakers = tuple(self.speakers) if self.speakers else None
+        paragraphs = np.array(self.paragraphs or (), np.int64)
+        return replace(document, paragraphs=paragraphs, speakers=speakers, clock=clock)
+
+
+def split_files(folder: Path) -> dict[str, Path]:
+    """The files of a corpus that is a folder of `train`, `dev` and `test` JSON lines."""
+    paths = sorted(folder.glob("*"))
+    named = (re.fullmatch(r"(train|dev|test)\.jsonl(\.\w+)?", path.name.lower()) for path in paths)
+    return {match[1]: path for match, path in zip(named, paths, strict=True) if match}
+
+
+def read_corpus(corpus: AnyPath, split: str = "test") -> list[Labelled]:
+    """`split` applies to a folder that has splits; any other folder or file is read whole."""
+    path = as_path(corpus)
+    if not path.is_dir():
+        documents = _read_file(path, path.name)
+    elif splits := split_files(path):
+        if split not in splits:
+            raise InputError(f"{path}: has no {split!r} split; it has {', '.join(splits)}")
+        documents = _read_file(splits[split], splits[split].name)
+    else:
+        files = [file for file in files_under(path) if file.stem.lower() not in ("readme", "license")]
+        documents = [found for file in files for found in _read_file(file, file.relative_to(path).as_posix())]
+    if not documents:
+        raise InputError(f"{path}: holds no labelled documents; see docs/evaluation.md for the formats")
+    return documents
+
+
+def read_unpacked(path: AnyPath) -> str:
+    data = read_bytes(path)
+    for signature, module in _UNPACKERS.items():
+        if data.startswith(signature):
+            try:
+                with module.open(io.BytesIO(data)) as file:
+                    data = file.read(_MOST_UNPACKED + 1)
+            except (OSError, EOFError, lzma.LZMAError, zlib.error):
+                raise InputError(f"{path}: is a damaged or truncated archive; copy or pack it again") from None
+            if len(data) > _MOST_UNPACKED:
+                raise InputError(f"{path}: unpacks to over {_MOST_UNPACKED >> 30} GB; split it into files")
+    return decode(data, str(path))
+
+
+def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
+    """Each record, with its place for messages: JSON lines, or one JSON array or object over many lines."""
+    lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
+    if lines and (lines[0][1].strip() in "{[" or (len(lines) == 1 and re.match(r"\s*\[\s*[{\[]", text))):
+        whole = parse_json(text, name)
+        for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
+            yield f"{name}, record {number}", record
+        return
+    for number, line in lines:
+        yield f"{name}, line {number}", parse_json(line, f"{name}, line {number}")
+
+
+def checked_indices(values: Any, size: int, place: str, field: str = "boundaries") -> list[int]:
+    if not isinstance(values, list):
+        raise InputError(f"{place}: {field} is {shorten(values)}; it must be a list of sentence indices")
+    for previous, value in zip([0, *values], values, strict=False):
+        if type(value) is not int or not previous < value < size:
+            raise InputError(
+                f"{place}: {field} holds {shorten(value)}; each must be the index of a later segment's first "
+                f"sentence, rising, from 1 to {size - 1}"
+            )
+    return values
+
+
+def _read_file(path: Path, name: str) -> list[Labelled]:
+    text = read_unpacked(path)
+    if not text.strip():
+        warn(f"{path}: is empty, and was left out")
+        return []
+    if re.match(r"\s*(\{|\[\s*\{)", text):
+        records = json_records(text, str(path))
+        return [_from_record(record, place, f"{name}:{n}") for n, (place, record) in enumerate(records, 1)]
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    if path.suffix.lower() not in (".md", ".markdown") and any(map(_SEPARATOR.fullmatch, lines)):
+        return _from_separated(lines, name)
+    document = read_markdown(text)
+    if not document.headings:
+        raise InputError(
+            f"{path}: has no labels; a corpus is JSON lines with sentences and boundaries, text with "
+            "========== between segments, or Markdown with headings"
+        )
+    titles = {heading.sentence: heading.title for heading in document.headings}
+    return [_from_document(document, titles, name)]
+
+
+def _from_record(record: Any, place: str, name: str) -> Labelled:
+    if is_stored(record):
+        saved = from_data(record, place)
+        return _from_document(saved.document, {i: saved.given_titles.get(i, "") for i in saved.edges[:-1]}, name)
+    if not isinstance(record, dict) or not {"sentences", "boundaries"} <= record.keys():
+        raise InputError(f"{place}: is not a labelled document; it needs the fields sentences and boundaries")
+    if record.get("version", 1) != 1:
+        raise InputError(f"{place}: has format version {shorten(record['version'])}, not 1; upgrade Segue")
+    sentences = record["sentences"]
+    if not isinstance(sentences, list) or not sentences or not all(isinstance(s, str) for s in sentences):
+        raise InputError(f"{place}: sentences is {shorten(sentences)}; it must be a list of one or more strings")
+    size = len(sentences)
+    boundaries = checked_indices(record["boundaries"], size, place)
+
+    def optional(field: str, kind: Any, length: int) -> Any:
+        values = record.get(field) or None
+        if values and not (
+            isinstance(values, list) and len(values) == length and all(isinstance(v, kind) for v in values)
+        ):
+            raise InputError(f"{place}: {field} is {shorten(values)}; give {length} of them, or leave it out")
+        return values
+
+    return Labelled(
+        str(record.get("id", name)),
+        sentences,
+        boundaries,
+        checked_indices(record.get("paragraphs") or [], size, place, "paragraphs"),
+        optional("speakers", str | None, size),
+        optional("times", int | float, size),
+        optional("titles", str, len(boundaries) + 1),
+    )
+
+
+def _from_separated(lines: list[str], name: str) -> list[Labelled]:
+    sentences: list[str] = []
+    titles = {0: ""}
+    for line in lines:
+        if separator := _SEPARATOR.fullmatch(line):
+            titles[len(sentences)] = separator[1] or ""
+        elif sentence := _PLACEHOLDER.sub("", line).strip():
+            sentences.append(sentence)
+    titles.pop(len(sentences), None)
+    return [Labelled(name, sentences, list(titles)[1:], titles=list(titles.values()))] if sentences else []
+
+
+def _from_document(document: Document, titles: dict[int, str], name: str) -> Labelled:
+    """`titles` has an entry for each sentence that opens a segment. Headings are labels, so they go."""
+    rows = layout.prose(document)
+    if not len(rows):
+        raise InputError(f"{name}: has no sentences outside its headings and code; remove it from the corpus")
+    passage = layout.passage(document, rows)
+    opening = {0: ""} | {int(np.searchsorted(rows, first)): title for first, title in titles.items()}
+    opening.pop(len(rows), None)
+    times = None if document.clock is None else document.clock[rows, 0].tolist()
+    paragraphs, boundaries = passage.paragraphs.tolist(), list(opening)[1:]
+    return Labelled(name, passage.sentences, boundaries, paragraphs, passage.speakers, times, list(opening.values()))

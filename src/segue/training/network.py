@@ -1,0 +1,107 @@
+"""The network of the `fast` model: a light sentence encoder under Xing et al.'s label network."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from segue.methods.features import PADDING, SIGNALS
+from segue.training.batches import Batch
+from segue.training.layers import BiLSTM, Coherence, RestrictedAttention, real_steps
+from segue.training.recipe import NetworkRecipe
+
+_RARE = 1  # the cue shared by uncommon tokens
+_PLACES = [0, 1, 2, 3, -2, -1]  # cues that are read with their position
+_BOUNDARY_WEIGHT = 0.8  # the paper's α; the rest goes to the coherence task
+_NEARBY = (2, 8, 24)  # sentences before and after, in which the side task looks for a boundary
+
+
+class SentenceEncoder(nn.Module):
+    cue_of: Tensor
+
+    def __init__(self, width: int, commonness: Tensor, recipe: NetworkRecipe) -> None:
+        super().__init__()
+        self.recipe = recipe
+        common = commonness.argsort(descending=True, stable=True)[: recipe.cue_tokens]
+        cue_of = torch.full((len(commonness),), _RARE, dtype=torch.int32)
+        cue_of[common] = torch.arange(2, len(common) + 2, dtype=torch.int32)
+        cue_of[PADDING] = 0
+        self.register_buffer("cue_of", cue_of)
+        self.placed = nn.Parameter(0.1 * torch.randn(len(common) + 2, 16))
+        self.pooled = nn.Parameter(0.1 * torch.randn(len(common) + 2, 32))
+        self.cues = nn.Linear(16 * len(_PLACES) + 32, 64)
+        self.meaning = nn.Linear(width, 48)
+        self.signals = nn.Linear(SIGNALS, 64)
+        self.size = 64 + 48 + 64
+
+    def forward(self, vectors: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
+        ids = self.cue_of[tokens].long()
+        if self.training:
+            ids = torch.where(torch.rand(ids.shape) < self.recipe.token_dropout, ids.clamp(max=_RARE), ids)
+        if self.training:  # the same maximum as below, with a much quicker gradient
+            pooled = functional.embedding_bag(ids.flatten(0, 1), self.pooled, mode="max").view(*ids.shape[:2], -1)
+        else:
+            pooled = functional.embedding(ids, self.pooled).amax(dim=2)
+        placed = functional.embedding(ids[..., _PLACES], self.placed).flatten(2)
+        cues = functional.relu(self.cues(torch.cat([placed, pooled], dim=-1)))
+        meaning = self.meaning(4 * vectors)
+        if self.training:  # in an unfamiliar kind of text these mislead, and the signals must do alone
+            kept = torch.rand(2, len(ids), 1, 1) >= self.recipe.input_dropout
+            cues, meaning = cues * kept[0], meaning * kept[1]
+        words = functional.dropout(torch.cat([cues, meaning], dim=-1), self.recipe.dropout, self.training)
+        return torch.cat([words, functional.relu(self.signals(signals))], dim=-1)
+
+
+class Network(nn.Module):
+    def __init__(self, width: int, commonness: Tensor, recipe: NetworkRecipe) -> None:
+        """`commonness` is each token's frequency in the training data."""
+        super().__init__()
+        hidden = recipe.hidden
+        self.recipe = recipe
+        self.encoder = SentenceEncoder(width, commonness, recipe)
+        self.first = BiLSTM(self.encoder.size, hidden)
+        self.coherence = Coherence(hidden) if recipe.coherence else None
+        self.attention = RestrictedAttention(2 * hidden) if recipe.attention else None
+        self.second = BiLSTM(4 * hidden, hidden) if recipe.attention else None
+        self.dropout = nn.Dropout(recipe.dropout)
+        self.boundary = nn.Linear(2 * hidden, 1)
+        self.nearby = nn.Linear(2 * hidden, 2 * len(_NEARBY))
+        self.paragraph = nn.Linear(2 * hidden, 1)
+        nn.init.constant_(self.boundary.bias, -2.5)
+
+    def _states(self, vectors: Tensor, cues: Tensor, signals: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor]:
+        first = last = self.first(self.encoder(vectors, cues, signals), lengths)
+        if self.attention is not None and self.second is not None:
+            dropped = self.dropout(first)
+            last = self.second(torch.cat([dropped, self.attention(dropped, lengths)], dim=-1), lengths)
+        return first, last
+
+    def forward(self, vectors: Tensor, cues: Tensor, signals: Tensor, lengths: Tensor | None = None) -> Tensor:
+        """For each sentence, the logit that it opens a segment."""
+        logits: Tensor = self.boundary(self._states(vectors, cues, signals, lengths)[1])
+        return logits[..., 0]
+
+    def loss(self, batch: Batch) -> Tensor:
+        first, last = self._states(batch.vectors, batch.cues, batch.signals, batch.lengths)
+        gaps = real_steps(batch.lengths, batch.labels.shape[1])[:, 1:].float()
+
+        def error(logits: Tensor, truth: Tensor) -> Tensor:
+            each = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+            return ((each * (truth >= 0)).mean(dim=-1) * gaps).sum() / gaps.sum().clamp(min=1)
+
+        labels = batch.labels[:, 1:, None]
+        loss = error(self.boundary(last)[:, 1:], labels)
+        loss = loss + self.recipe.nearby * error(self.nearby(last)[:, 1:], _nearby(batch.labels)[:, 1:])
+        loss = loss + self.recipe.paragraphs * error(self.paragraph(last)[:, 1:], batch.opens[:, 1:, None])
+        if self.coherence is None:
+            return loss
+        coherence = error(self.coherence(first, batch.lengths)[..., None], 1 - labels)
+        return _BOUNDARY_WEIGHT * loss + (1 - _BOUNDARY_WEIGHT) * coherence
+
+
+def _nearby(labels: Tensor) -> Tensor:
+    sides = [
+        functional.max_pool1d(functional.pad(labels, padding), reach + 1, stride=1)
+        for reach in _NEARBY
+        for padding in ((reach, 0), (0, reach))
+    ]
+    return torch.stack(sides, dim=-1)
