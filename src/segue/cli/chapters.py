@@ -1,0 +1,47 @@
+"""`segue chapters`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from segue.cli import options
+from segue.cli.messages import usage
+
+Format = StrEnum("Format", ["youtube", "podcast", "ffmetadata", "vtt", "markdown", "html", "text", "json", "jsonl"])
+
+
+def chapters(
+    file: Annotated[str, Argument(metavar="FILE", help="A timed transcript, or a saved segmentation; or -.")],
+    format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or youtube.")] = None,
+    output: options.Output = None,
+    model: options.Model = "fast",
+    count: options.Count = None,
+    min_duration: options.MinDuration = None,
+    max_duration: options.MaxDuration = None,
+    at: options.At = None,
+    offset: Annotated[str, Option(metavar="TIME", help="Shift every chapter later; -TIME for earlier.")] = "0",
+    min_sentences: options.MinSentences = None,
+    max_sentences: options.MaxSentences = None,
+    min_words: options.MinWords = None,
+    max_words: options.MaxWords = None,
+    title_command: options.TitleCommand = None,
+    title_timeout: options.TitleTimeout = 30,
+    encoding: options.Encoding = None,
+    input_format: options.ReadAs = options.InputFormat.auto,
+) -> None:
+    """Turn a transcript into titled chapters, ready to publish."""
+    given = dict(locals())
+    from segue import jobs, limits
+    from segue.cli.running import run
+    from segue.durations import seconds
+    from segue.segmenter import load
+    from segue.sources import Reading
+    from segue.titles.outside import TitleCommand
+
+    with usage():
+        checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
+        titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
+        shift = -seconds(offset[1:], "offset") if offset[:1] == "-" else seconds(offset.lstrip("+"), "offset")
+    reading, chosen = Reading(encoding, input_format), options.output_format(format, output, Format.youtube)
+    run(jobs.Chapters(load(model), reading, checked, chosen, titler, shift), [file], reading, output, chosen)

@@ -1,0 +1,19 @@
+"""Segue inside other frameworks. Each class needs its extra, and is imported when first named."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from segue.integrations.haystack import SegueDocumentSplitter
+    from segue.integrations.langchain import SegueTextSplitter
+    from segue.integrations.llama_index import SegueNodeParser
+
+__all__ = ["SegueDocumentSplitter", "SegueNodeParser", "SegueTextSplitter"]
+_HOMES = {"SegueDocumentSplitter": "haystack", "SegueNodeParser": "llama_index", "SegueTextSplitter": "langchain"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'segue.integrations' has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
