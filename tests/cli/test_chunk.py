@@ -1,0 +1,53 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def lines(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+def test_a_folder_in_order(cli, tmp_path, article, guide):
+    (tmp_path / "sub").mkdir()
+    for name, text in {"b.TXT": article, "sub/a.md": guide, ".hidden.txt": "x", "logo.png": "x"}.items():
+        (tmp_path / name).write_text(text)
+    assert cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl") == (0, "", "")
+    first = (tmp_path / "out.jsonl").read_text()
+    assert "".join(chunk["text"] for chunk in lines(first)) == article + guide
+    cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == first
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_records_pass_their_fields_through(cli, tmp_path, encoding):
+    records = ['{"id": 7, "body": "Tea é.", "url": {"a": 1}}', "", "{broken", '{"other": 1}', '{"body": "Last."}']
+    (tmp_path / "in.data").write_text("\r\n".join(records), encoding)
+    code, out, err = cli("chunk", tmp_path / "in.data", "--text-field", "body")
+    first, last = lines(out)
+    assert (first["text"], first["record_id"], first["url"], last["text"]) == ("Tea é.", 7, {"a": 1}, "Last.")
+    assert code == 1
+    assert "in.data:3: is not valid JSON" in err
+    assert "in.data:4: has no field 'body'" in err
+
+
+def test_standard_input_with_a_heading_prefix(guide):
+    command = [sys.executable, "-m", "segue", "chunk", "-", "--prefix-headings"]
+    last = lines(subprocess.run(command, input=guide.encode(), capture_output=True).stdout)[-1]
+    assert last["embed_text"] == "Tidewatch > Getting help\n\n" + last["text"]
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "message"),
+    [
+        (["--max-tokens", 2], 2, "2 special tokens"),
+        (["--max-tokens", 20, "--overlap", 20], 2, "--overlap 20 and --max-tokens 20"),
+        (["--max-tokens", 20, "--min-tokens", 30], 2, "conflict"),
+        (["--tokenizer", "./gone.json"], 1, "no such file"),
+    ],
+)
+def test_bad_options(cli, talk_path, options, code, message):
+    found, _, err = cli("chunk", talk_path, *options)
+    assert found == code
+    assert message in err

@@ -1,0 +1,59 @@
+import hashlib
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import segue
+from segue.models.folder import bundled
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(bundled().path, tmp_path / "model")
+
+
+def edit_config(folder, change):
+    config = json.loads((folder / "config.json").read_text())
+    change(config)
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def test_a_copy_gives_the_same_result(folder, segmenter, article):
+    copied, original = segue.load(folder).split(article), segmenter.split(article)
+    assert (copied, copied.model) == (original, original.model)
+
+
+def test_version_1_still_opens_and_scores_as_it_did(root, article):
+    result = segue.load(root / "tests/data/model-v1").split(article)
+    expected = json.loads((root / "tests/data/model-v1-probabilities.json").read_text())
+    assert result.probabilities == pytest.approx(expected, abs=3e-4)
+
+
+@pytest.mark.parametrize("name", ["network.onnx", "table.npy", "tokenizer.json", "config.json"])
+def test_a_truncated_file(folder, article, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:100])
+    with pytest.raises(segue.ModelError, match=f"damaged model .{name}"):
+        segue.load(folder).split(article)
+
+
+def test_a_newer_or_missing_model(folder):
+    edit_config(folder, lambda config: config.update(version=2))
+    with pytest.raises(segue.ModelError, match=r"version 2.*upgrade"):
+        segue.load(folder)
+    with pytest.raises(segue.ModelError, match="no model 'fsat': use 'fast'"):
+        segue.load("fsat")
+
+
+def test_a_pickle_is_never_loaded(folder, article):
+    np.save(folder / "table.npy", np.array([print], object))
+    digest = hashlib.sha256((folder / "table.npy").read_bytes()).hexdigest()
+    edit_config(folder, lambda config: config["files"].update({"table.npy": digest}))
+    with pytest.raises(segue.ModelError, match="Object arrays cannot be loaded"):
+        segue.load(folder).split(article)
+
+
+@pytest.mark.parametrize(("corpus", "most"), [("peps", 30), ("news-reuters", 12), ("podcast-syntax", 28)])
+def test_the_bundled_weights_are_good(shared, segmenter, corpus, most):
+    assert segue.evaluate(segmenter, shared / "corpora" / corpus, split="dev").scores["pk"] < most

@@ -1,0 +1,59 @@
+"""What programs rely on. A change here breaks them: names may be added, and never taken away."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import segue
+
+LIMITS = "count min-sentences max-sentences min-words max-words min-duration max-duration at"
+READING = "format output model encoding input-format"
+FLAGS = {
+    "split": f"{LIMITS} {READING} title-command title-timeout",
+    "chapters": f"{LIMITS} {READING} title-command title-timeout offset",
+    "chunk": f"{READING} max-tokens tokenizer max-chars min-tokens overlap prefix-headings text-field",
+    "eval": "model predictions split layout json html output",
+    "train": "output recipe",
+}
+
+
+def test_names():
+    expected = """Chunk Document InputError LimitError ModelError Report Segment Segmentation Segmenter SegueError
+    SegueWarning evaluate load parse read train"""
+    assert set(segue.__all__) == set(expected.split())
+    assert all(getattr(segue, name).__name__ == name for name in segue.__all__)
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_flags(cli, command):
+    listed = re.findall(r"^  (?:-\w, )?--([\w-]+)", cli(command, "--help")[1], re.M)
+    assert set(listed) == {*FLAGS[command].split(), "help"}
+
+
+def test_output_fields(cli, talk_path):
+    segment = {"start", "end", "text", "title", "confidence", "start_time", "end_time", "speakers"}
+    assert json.loads(cli("split", talk_path, "-f", "json")[1])["segments"][0].keys() == segment
+    assert json.loads(cli("split", talk_path, "-f", "jsonl")[1].splitlines()[0]).keys() == segment | {
+        "source",
+        "segment",
+    }
+    chunk = segment - {"title", "confidence"} | {"id", "source", "segment", "tokens", "headings"}
+    assert json.loads(cli("chunk", talk_path)[1].splitlines()[0]).keys() == chunk
+
+
+@pytest.mark.parametrize(
+    ("example", "needs", "printed"),
+    [
+        ("split_article", "segue", "In three parts"),
+        ("with_langchain", "langchain_text_splitters", "Tidewatch > Installing"),
+        ("with_llama_index", "llama_index.core", "Tidewatch > Installing"),
+        ("with_haystack", "haystack", "Tidewatch > Installing"),
+    ],
+)
+def test_examples_run(root, example, needs, printed):
+    pytest.importorskip(needs)
+    done = subprocess.run([sys.executable, root / f"examples/{example}.py"], capture_output=True, text=True)
+    assert printed in done.stdout, done.stderr

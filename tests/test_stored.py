@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+import segue
+
+
+def test_a_saved_result_does_all_that_the_live_one_does(talk, tmp_path):
+    talk.save(tmp_path / "talk.json")
+    loaded = segue.Segmentation.load(tmp_path / "talk.json")
+    assert loaded.model == talk.model
+    assert loaded.document.words == talk.document.words
+    assert loaded.chunks(max_tokens=40) == talk.chunks(max_tokens=40)
+    assert loaded.recut(count=7, min_duration=15) == talk.recut(count=7, min_duration=15)
+    for name in ("json", "jsonl", "text", "markdown", "youtube", "vtt"):
+        assert loaded.format(name) == talk.format(name)
+
+
+def test_version_1_still_opens(root):
+    result = segue.Segmentation.load(root / "tests/data/segmentation-v1.json")
+    assert [(s.title, s.start_time, s.speakers) for s in result] == [("Tea", 1.0, ["Ann"]), ("Trains", 20.0, ["Bo"])]
+    assert result.text == "Tea is ready. It is hot.\n\nThe train is late."
+    assert result.recut(count=3).boundaries == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data.update(version=2), "format version 2.*upgrade"),
+        (lambda data: data.pop("sentences"), "'sentences' is missing"),
+        (lambda data: data.pop("model"), "not a segmentation"),
+        (lambda data: data["segments"][0].update(end=3), "segment 1 do not match its text"),
+        (lambda data: data["segments"][1].update(title=7), "title of segment 2"),
+        (lambda data: data["sentences"]["gains"].pop(), "gains do not match"),
+        (lambda data: data["sentences"]["starts"].reverse(), "not rising"),
+        (lambda data: data["sentences"]["times"].reverse(), "run backwards"),
+        (lambda data: data.update(headings=[[9999, 1, "x"]]), "headings"),
+        (lambda data: data.update(segments=5), "wrong type"),
+    ],
+)
+def test_damage_is_named(talk, tmp_path, damage, message):
+    data = json.loads(talk.format("json"))
+    damage(data)
+    (tmp_path / "bad.json").write_text(json.dumps(data))
+    with pytest.raises(segue.InputError, match=message):
+        segue.Segmentation.load(tmp_path / "bad.json")
+
+
+def test_a_truncated_file(talk, tmp_path):
+    (tmp_path / "cut.json").write_text(talk.format("json")[:500])
+    with pytest.raises(segue.InputError, match=r"not valid JSON.*line 1"):
+        segue.Segmentation.load(tmp_path / "cut.json")

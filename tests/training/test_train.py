@@ -1,0 +1,147 @@
+"""Whole runs, on a made-up corpus and with a tiny random teacher."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+import segue  # noqa: E402
+from segue.evaluation.corpora import read_corpus  # noqa: E402
+from segue.methods.neural import probabilities_of  # noqa: E402
+from segue.models.folder import find_model  # noqa: E402
+from segue.titles.ranker import Ranker  # noqa: E402
+from segue.training import checking, loop, run, titles  # noqa: E402
+from segue.training.examples import Example  # noqa: E402
+from segue.training.network import Network  # noqa: E402
+from segue.training.recipe import load_recipe  # noqa: E402
+
+TOPICS = ["tide reef shore boat", "lamp lens beam oil", "puffin seal nest egg", "tour ticket bus museum"]
+RECIPE = """
+name = "tiny"
+window = 32
+sources = [{{ name = "made", share = 1, speech = true, joined = 0.2, interviews = 1 }}]
+table = {{ teacher = '{}', width = 8 }}
+network = {{ hidden = 8, cue_tokens = 20 }}
+schedule = {{ steps = 60, batch = 150, rate = 0.02, check_every = 20 }}
+"""
+
+
+def made_up(rng):
+    record = {"sentences": [], "boundaries": [], "titles": []}
+    for topic in rng.sample(TOPICS, 4):
+        record["boundaries"].append(len(record["sentences"]))
+        record["titles"].append(topic.split()[0])
+        for index in range(rng.randint(4, 14)):
+            record["sentences"].append(f"{'the' if index else 'next'} {' '.join(rng.choices(topic.split(), k=4))}.")
+    return record | {"boundaries": record["boundaries"][1:], "paragraphs": record["boundaries"][1:]}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("training"), random.Random(0)
+    (folder / "made").mkdir()
+    for split, size in (("train", 30), ("dev", 6)):
+        (folder / f"made/{split}.jsonl").write_text("\n".join(json.dumps(made_up(rng)) for _ in range(size)))
+    tokens = f"[PAD] [UNK] [CLS] [SEP] [MASK] . the next {' '.join(TOPICS)}".split()
+    transformers.BertTokenizer(vocab={token: i for i, token in enumerate(tokens)}).save_pretrained(folder / "teacher")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(folder / "teacher")
+    (folder / "tiny.toml").write_text(RECIPE.format(folder / "teacher"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def trained(folder):
+    """The model folder, and the torch network that was exported to it."""
+    exported, to_onnx = [], run.to_onnx
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "to_onnx", lambda network: exported.append(network) or to_onnx(network))
+        return segue.train(folder, output=folder / "model", recipe=folder / "tiny.toml"), exported[0]
+
+
+def test_it_learns(folder, trained):
+    assert segue.evaluate(segue.load(trained[0]), folder / "made", split="dev").scores["pk"] < 10
+    assert not (folder / "model.partial").exists()
+
+
+def test_the_exported_model_agrees_with_torch(folder, trained):
+    path, network = trained
+    for document in read_corpus(folder / "made", "dev"):
+        table = find_model(path).table
+        expected = probabilities_of(checking.predict(network.eval(), table, Example.of(document, table), 32))
+        found = segue.load(path).split_sentences(document.sentences).probabilities
+        np.testing.assert_allclose(found[1:], expected[1:], atol=1e-4)
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(folder, trained, tmp_path, monkeypatch, cli):
+    arguments, steps, loss = (
+        ("train", folder, "-o", tmp_path / "model", "--recipe", folder / "tiny.toml"),
+        [],
+        Network.loss,
+    )
+
+    def interrupted(self, batch):
+        steps.append(batch)
+        if len(steps) == 30:
+            raise KeyboardInterrupt
+        return loss(self, batch)
+
+    monkeypatch.setattr(Network, "loss", interrupted)
+    code, _, err = cli(*arguments)
+    assert (code, (tmp_path / "model").exists()) == (130, False)
+    assert "Run the same command" in err
+    (tmp_path / "other.toml").write_text("seed = 1" + (folder / "tiny.toml").read_text())
+    assert "from another recipe" in cli(*arguments[:-1], tmp_path / "other.toml")[2]
+    assert "Resuming at step 20" in cli(*arguments)[2]
+    assert find_model(tmp_path / "model").id == find_model(trained[0]).id
+
+
+def test_the_best_weights_on_dev_are_kept(folder, tmp_path, monkeypatch):
+    losses, seen, kept = iter([0.9, 0.5, 0.7]), [], []
+
+    def on_dev(network, **_):
+        seen.append(network.boundary.weight.clone())
+        return next(losses), 0.0
+
+    monkeypatch.setattr(run, "on_dev", on_dev)
+    monkeypatch.setattr(run, "to_onnx", lambda network: kept.append(network.boundary.weight) or b"")
+    monkeypatch.setattr(loop, "say", len)
+    segue.train(folder, output=tmp_path / "model", recipe=folder / "tiny.toml")
+    assert [torch.equal(kept[0], weights) for weights in seen] == [False, True, False]
+
+
+def test_refusals_come_before_any_work(folder, trained, tmp_path):
+    with pytest.raises(segue.InputError, match="exists already"):
+        segue.train(folder, output=trained[0], recipe=folder / "tiny.toml")
+    with pytest.raises(segue.InputError, match="wiki-en: has no train"):
+        segue.train(folder, output=tmp_path / "model")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name = ", "not valid TOML"),
+        ("seed = 1", "name must be set"),
+        ('name = "x"\nnetwork = { hiden = 3 }', "network.hiden is not a setting"),
+        ('name = "x"\nschedule = { steps = 0 }', "schedule.steps is 0"),
+        ('name = "x"\nwindow = "wide"', "type int"),
+    ],
+)
+def test_a_bad_recipe(tmp_path, content, message):
+    (tmp_path / "bad.toml").write_text(content)
+    with pytest.raises(segue.InputError, match=message):
+        load_recipe(tmp_path / "bad.toml")
+
+
+def test_the_title_ranker_trains_and_loads(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(titles, "_SOURCES", {"made": 30})
+    titles.train_titles(folder, tmp_path / "titles.npz")
+    made, bundled = Ranker.load(tmp_path / "titles.npz"), Ranker.load()
+    assert (made.opening.shape, made.hidden.shape) == (bundled.opening.shape, bundled.hidden.shape)
+    assert np.isfinite(made.hidden).all()
