@@ -9,6 +9,8 @@ CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
 _CJK = re.compile(f"[{CJK}]")
 _NOT_SPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))  # a flag is a pair of these
+_LONGEST_FLAGS = 4096  # further into an unbroken run, pairs are guessed: counting back would be quadratic
 _JOINER = "\u200d"
 _VIRAMA = 9  # the canonical combining class that ties Indic consonants together
 
@@ -55,18 +57,7 @@ def starts_cluster(text: str, index: int) -> bool:
     if unicodedata.combining(before) == _VIRAMA and here.isalpha():
         return False
     if _is_flag_letter(here) and _is_flag_letter(before):
-        return _flag_letters_before(text, index) % 2 == 0
-    return True
-
-
-_FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
-
-
-def _flag_letters_before(text: str, index: int) -> int:
-    reach = 64
-    while True:
-        behind = text[max(0, index - reach) : index]
+        behind = text[max(0, index - _LONGEST_FLAGS) : index]
         run = len(behind) - len(behind.rstrip(_FLAG_LETTERS))
-        if run < reach:
-            return run
-        reach *= 8
+        return (run if run < _LONGEST_FLAGS else index) % 2 == 0
+    return True

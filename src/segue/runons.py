@@ -29,7 +29,7 @@ _CLOSES = _scores(
         "i we they he she i'm it's that's we're you're let's is are was were be been have has had will would "
         "can could should very um uh okay ok alright well oh what how why when where which who whether",
     ),
-    (-2.0, "that like know think mean said say then now do does did not just about all yeah you"),
+    (-2.0, "that like know think mean said say then now do does did not just about yeah you"),
     (1.0, "right it them too though stuff things thing there here today"),
 )
 _AFTER_MARK = _scores((12.0, ". ! ? … 。 ！ ？"), (7.0, "; ； :"), (5.0, ", ， 、 —"))

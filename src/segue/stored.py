@@ -64,7 +64,7 @@ def parse_json(text: str, name: str) -> Any:
 def from_data(data: Any, name: str) -> Segments:
     if not is_stored(data):
         raise InputError(f"{name}: is not a segmentation; make one with  segue split FILE --format json")
-    if data["version"] != VERSION:
+    if data["version"] not in (VERSION, str(VERSION)):
         raise InputError(
             f"{name}: has format version {shorten(data['version'])}, and this Segue reads version {VERSION}; "
             "upgrade Segue"

@@ -1,6 +1,7 @@
 """One interface to the 0.23 and 1.0 lines of the `tokenizers` library."""
 
 import json
+from array import array
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from segue.arrays import Ints
 from segue.characters import without_surrogates
 
+_REMEMBERED = 5_000_000  # characters of words, and 20 for each: some 30 MB
+
 
 class Tokenizer:
     """A tokenizer that neither truncates nor pads, whatever its definition asks for."""
@@ -18,6 +21,8 @@ class Tokenizer:
         import tokenizers
 
         self.definition = definition
+        self._words: dict[str, bytes] = {}
+        self._remembered = 0
         library: Any = tokenizers
         native = library.Tokenizer.from_str(definition)
         if hasattr(native, "compile"):
@@ -36,10 +41,20 @@ class Tokenizer:
         return self._encode_batch(safe, add_special_tokens=special, **self._options)
 
     def encode(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
-        """Every text's token ids end to end, without special tokens, and how many each text has."""
-        ids = [encoding.ids for encoding in self._encode(texts, special=False)]
-        lengths = np.fromiter(map(len, ids), np.int64, len(ids))
-        return np.fromiter(chain.from_iterable(ids), np.int32, int(lengths.sum())), lengths
+        """Every text's token ids end to end, without special tokens, and how many each text has.
+
+        Only for tokenizers whose tokens never span a space, such as WordPiece: each distinct word is
+        encoded once and remembered, which is several times quicker than the library's 0.23 line.
+        """
+        if self._remembered > _REMEMBERED:
+            self._words, self._remembered = {}, 0  # a new one, since another thread may be reading the old
+        known, split = self._words, [text.split(" ") for text in texts]
+        new = list(set(chain.from_iterable(split)).difference(known))
+        known.update(zip(new, [array("i", e.ids).tobytes() for e in self._encode(new, False)], strict=True))
+        self._remembered += sum(map(len, new)) + 20 * len(new)
+        packed = [b"".join(map(known.__getitem__, words)) for words in split]
+        ids = np.frombuffer(b"".join(packed), np.intc)
+        return ids, np.fromiter(map(len, packed), np.int64, len(packed)) // ids.itemsize
 
     def count(self, texts: Sequence[str]) -> list[int]:
         """Each text's length as a model receives it, special tokens included."""

@@ -26,6 +26,8 @@ SAMPLES = {
     "console": "Detected language: English\n"
     "[00:01.000 --> 00:04.000]  Good morning to you all.\n[00:05.000 --> 00:06.000]  Thanks.\n",
     "tsv": "start\tend\ttext\n1000\t4000\tGood morning to you all.\n5000\t6000\tThanks.\n",
+    "csv": 'Text;End;Start\n"Good morning to you all.";4,0;1,0\nThanks.;6;5\n',
+    "fenced": "```tsv\nstart\tend\ttext\n1\t4\tGood morning to you all.\n5\t6\tThanks.\n```\n",
     "whisper": {
         "segments": [
             {"start": 1, "end": 6, "text": SAID, "words": [{"word": w, "start": a, "end": b} for w, a, b in WORDS]}

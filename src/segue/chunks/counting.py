@@ -52,7 +52,7 @@ def _length(answer: Any) -> int:
 def _minilm() -> Counter:
     """The model's own tokenizer cuts text as all-MiniLM-L6-v2's does, which also adds [CLS] and [SEP]."""
     tokenizer = bundled().table.tokenizer
-    return lambda texts: [count + 2 for count in tokenizer.count(texts)]
+    return lambda texts: (tokenizer.encode(texts)[1] + 2).tolist()
 
 
 def _by_name(name: str) -> Counter:

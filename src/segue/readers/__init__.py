@@ -7,7 +7,7 @@ from dataclasses import replace
 from segue.document import Document
 from segue.errors import InputError
 from segue.files import MAX_BYTES, AnyPath, read_bytes, shorten
-from segue.readers import pasted
+from segue.readers import pasted, tables
 from segue.readers.cues import Cue, Damage, assemble
 from segue.readers.decoding import decode
 from segue.readers.markdown import looks_like_markdown, read_markdown
@@ -22,10 +22,11 @@ from segue.stored import from_data, is_stored, parse_json
 INPUT_FORMATS = ("auto", "text", "markdown", "transcript")
 _SAMPLE = 30_000
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*"|\]\s*$))')
+_FENCED = re.compile(r"\s*+```\w*+[\r\n]++([^`]*+)```\s*+")
 _TTML = re.compile(r"<(?:\w+:)?tt[\s>]")
 _SUBSTATION = re.compile(r"(?:^|\r)\[(?:Script Info|Events)\]", re.M | re.I)
 # An extension decides only when the content matches nothing: such a file is damaged, and not prose.
-_TRANSCRIPT_NAME = re.compile(r"\.(srt|vtt|sbv|ass|ssa|ttml|dfxp|json3)$", re.I)
+_TRANSCRIPT_NAME = re.compile(r"\.(srt|vtt|sbv|ass|ssa|ttml|dfxp)$", re.I)
 _MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdx)$", re.I)
 
 _Reader = Callable[[str, Damage], Iterable[Cue]]
@@ -77,8 +78,10 @@ def interpret(text: str, source: str | None, format: str = "auto") -> Document |
 
 
 def _structured(text: str, name: str, format: str) -> Document | Segments | None:
+    if fenced := _FENCED.fullmatch(text):  # a transcript copied from a chat, with its code fence
+        text = fenced[1]
     damage, sample = Damage(name), text[:_SAMPLE]
-    if _JSON.match(sample) and (name.lower().endswith((".json", ".json3")) or not _prose_follows(text)):
+    if _JSON.match(sample) and not _prose_follows(sample):
         data = parse_json(text, name)
         return from_data(data, name) if is_stored(data) else assemble(read_speech_json(data, damage), damage, "JSON")
     if sample.startswith(";FFMETADATA") or (format == "auto" and pasted.is_chapter_list(sample)):
@@ -89,6 +92,9 @@ def _structured(text: str, name: str, format: str) -> Document | Segments | None
         kind, reader = recognised
     elif _TRANSCRIPT_NAME.search(name) and (re.match(r"\s*(\d+\s*[\r\n]|\Z)", sample) or "-->" in sample):
         kind, reader = "subtitles", read_subtitles
+    elif name.lower().endswith((".json", ".json3")) and re.search(r'\{\s*"', sample):
+        parse_json(text, name)
+        return None
     elif format == "transcript":
         timed = re.search(r"^\W{0,3}\d+:\d\d", sample, re.M)
         kind, reader = "a transcript", pasted.read_stamped if timed else pasted.read_dialogue
@@ -99,7 +105,7 @@ def _structured(text: str, name: str, format: str) -> Document | Segments | None
 
 def _prose_follows(text: str) -> bool:
     """An article may open with a line of JSON. A JSON file that was cut short has no paragraphs after it."""
-    return re.search(r"[}\]][ \t\r]*\n\s{0,9}[^\W\d]", text[:_SAMPLE]) is not None
+    return re.search(r"[}\]][ \t\r]*\n\s{0,9}[^\W\d]", text) is not None
 
 
 def _recognise(sample: str) -> tuple[str, _Reader] | None:
@@ -114,8 +120,8 @@ def _recognise(sample: str) -> tuple[str, _Reader] | None:
         return "TTML", read_ttml
     if _SUBSTATION.search("\n".join(head[:4])):
         return "SubStation Alpha", read_substation
-    if pasted.TSV_HEADER.search("\n".join(head[:4])):
-        return "Whisper's TSV", pasted.read_tsv
+    if any(map(tables.header, head[:4])):
+        return "a table of times", tables.read_table
     if "```" in sample or ":" not in sample.replace("：", ":"):
         return None
     if pasted.has_stamps(sample):

@@ -1,6 +1,7 @@
 """Timed pieces of speech, and how they become a document. Every transcript reader ends here."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -107,7 +108,7 @@ def _cleaned(found: Iterable[Cue], damage: Damage) -> list[Cue]:
             damage.add(f"cue {number}", "its time is out of range")
             continue
         turn = turn or cue.turn
-        speaker = " ".join((cue.speaker or "").split()) or (None if cue.turn else speaker)
+        speaker = unicodedata.normalize("NFC", " ".join((cue.speaker or "").split())) or (None if cue.turn else speaker)
         if text := " ".join(_NOTE.sub(" ", cue.text).split()):
             cues.append(replace(cue, text=text, speaker=speaker, turn=turn))
             turn = False

@@ -182,11 +182,11 @@ class _Scanner:
 
 def _plain(words: str) -> str:
     """A heading's words without their inline markup."""
-    line = " ".join(words[:2000].split())
-    code = iter(_CODE.findall(line))  # it stays as it is, so a line break holds its place meanwhile
-    bare = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _CODE.sub("\n", line)))
+    line = " ".join(words[:2000].replace("\0", "").split())
+    code = iter(_CODE.findall(line))  # it stays as it is, so a NUL holds its place meanwhile
+    bare = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _CODE.sub("\0", line)))
     unescaped = html.unescape(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", bare))
-    return re.sub("\n", lambda _: next(code, " "), unescaped).strip()
+    return re.sub("\0", lambda _: next(code, " "), unescaped).strip()
 
 
 def read_markdown(text: str) -> Document:

@@ -1,4 +1,4 @@
-"""Transcripts that are lines of text: pasted with time stamps, Whisper's console and TSV, or `Name: words`."""
+"""Transcripts that are lines of text: pasted with time stamps, Whisper's console, or `Name: words`."""
 
 import re
 from collections import Counter
@@ -20,8 +20,6 @@ _AFTER_NAME = re.compile(
     rf"(?:[\[(]({_TIME})[\])](?:\*\*)?:?(?:\*\*)?|({_TIME}):?$)\s*"
 )
 _NOT_SPEECH = re.compile(r"#{1,6} |[-*] \[\[?\d+:\d\d|whisper_print_timings|output_\w+: saving|[-=*_]{3,}$")
-_TSV_ROW = re.compile(r"(\d{1,12}(?:\.\d+)?)\t(\d{1,12}(?:\.\d+)?)\t(.*)")
-TSV_HEADER = re.compile(r"^start\tend\t(?:speaker\t)?text[ \t\r]*$", re.M)
 
 
 class _Stamp(NamedTuple):
@@ -84,21 +82,6 @@ def read_stamped(text: str, damage: Damage) -> Iterator[Cue]:
         elif stamps and (stamps[-1][1] or _without_spoken_time(line, stamps[-1][0].start)):
             stamps[-1][1].append(line)
     return with_speakers([Cue("\n".join(lines), s.start, s.end, s.speaker) for s, lines in stamps])
-
-
-def read_tsv(text: str, damage: Damage) -> Iterator[Cue]:
-    """Whisper's columns: start and end in milliseconds, then the text."""
-    header: str | None = None
-    for number, line in enumerate(lines_of(text), 1):
-        if header is None:
-            header = line if TSV_HEADER.match(line) else None
-        elif row := _TSV_ROW.fullmatch(line):
-            speaker, _, words = row[3].partition("\t") if "speaker" in header else ("", "", row[3])
-            if len(words) > 1 and words[0] == words[-1] == '"' and '"' not in words[1:-1].replace('""', ""):
-                words = words[1:-1].replace('""', '"')  # as a spreadsheet saves it
-            yield Cue(words, float(row[1]) / 1000, float(row[2]) / 1000, speaker)
-        elif line.strip():
-            damage.add(f"line {number}", f"{shorten(line, 40)} is not start, end and text")
 
 
 def is_dialogue(sample: str) -> bool:

@@ -15,6 +15,7 @@ MAX_DEPTH = 200
 _CLOCK = re.compile(r"(\d{1,4}):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?::(\d{1,4})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(h|ms|m|s|f|t)?")
 _NOT_SPEECH = ("head", "metadata", "desc", "title", "copyright")
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # Captioning tools write bare ampersands and HTML's entities, neither of which XML allows.
 _STRAY_AMPERSAND = re.compile(r"&(?!#\d+;|#x[\da-fA-F]+;|(?:amp|lt|gt|quot|apos);)(\w{1,10};)?")
 
@@ -122,7 +123,7 @@ def read_ttml(text: str, damage: Damage) -> Iterator[Cue]:
         return f"&#{ord(character)};" if len(character) == 1 else "&amp;" + match[0][1:]
 
     reader = _Reader(damage)
-    body = _STRAY_AMPERSAND.sub(repaired, text.lstrip())
+    body = _STRAY_AMPERSAND.sub(repaired, _FORBIDDEN.sub(" ", text.lstrip()))
     try:
         reader.parser.Parse(body.encode("utf-8", "replace"), True)
     except expat.ExpatError as error:

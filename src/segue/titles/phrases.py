@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -23,11 +24,13 @@ _CONTRACTION = re.compile(r"(?:n't|'(?:ll|re|ve|d|m))$")
 _CONTENT, _CONNECTOR, _BARRIER = range(3)
 
 
+@lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     word = word.removesuffix("'s")
     return (word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word)[:7]
 
 
+@lru_cache(maxsize=2**16)
 def _kind(word: str) -> int:
     if word in CONNECTORS:
         return _CONNECTOR
@@ -65,7 +68,7 @@ class Phrases:
         self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
         self.type_vectors = table.sums(tokens)
 
-        unspaced = np.array([is_cjk(word[0]) for word in types])[self.types]
+        unspaced = np.array([not word.isascii() and is_cjk(word[0]) for word in types])[self.types]
         characters = np.array([len(word) + 1 for word in types])[self.types]
         self.first, self.last, identity = self._enumerate(kinds, unspaced, running_total(characters))
         self.segment_edges = np.searchsorted(self.first, offsets).tolist()

@@ -1,0 +1,77 @@
+"""Throughput beside chonkie's semantic chunker on one core, and times from a cold start.
+
+python benchmarks/speed.py CORPORA
+"""
+
+import os
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1")
+
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import tokenizers
+from peers import semantic_chunker
+
+import segue
+from segue.evaluation.corpora import read_corpus
+from segue.models.folder import bundled
+from segue.titles import phrases
+
+
+def as_text(document):
+    edges = [0, *document.paragraphs, len(document.sentences)]
+    return "\n\n".join(" ".join(document.sentences[first:end]) for first, end in pairwise(edges))
+
+
+def fastest(job, repeats=3):
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def afresh(segmenter):
+    """Forget the words seen so far, so that a repeat is timed as new text would be."""
+    bundled().table.tokenizer._words.clear()
+    phrases.stem.cache_clear()
+    phrases._kind.cache_clear()
+    return segmenter
+
+
+def main(corpora):
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    articles = [as_text(document) for document in read_corpus(Path(corpora, "wiki-en"), "dev")[:400]]
+    segmenter, peer = segue.load(), semantic_chunker(256)
+    print(f"tokenizers {tokenizers.__version__}\n\n| job | Segue, MB/s | chonkie, MB/s | ratio |\n|---|---|---|---|")
+    for name, texts, finish in (
+        ("400 articles", articles, len),
+        ("the same as one text", ["\n\n".join(articles)], len),
+        ("400 articles, with titles", articles, lambda result: result.format("jsonl")),
+        ("400 articles, chunks of 256 tokens", articles, lambda result: result.chunks(max_tokens=256)),
+    ):
+        size = sum(len(text.encode()) for text in texts) / 1e6
+        ours = size / fastest(lambda texts=texts, finish=finish: list(map(finish, afresh(segmenter).pipe(texts))))
+        theirs = size / fastest(lambda texts=texts: list(map(peer.chunk, texts)))
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+
+    print("\n| from a cold start | seconds |\n|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "20kb.txt").write_text("\n\n".join(articles)[:20_000], "utf-8")
+        for arguments in (["-c", "import segue"], ["-m", "segue", "--help"], ["-m", "segue", "split", "20kb.txt"]):
+            command = [sys.executable, *arguments]
+            took = fastest(
+                lambda command=command: subprocess.run(command, cwd=folder, capture_output=True, check=True), 5
+            )
+            print(f"| `python {' '.join(arguments)}` | {took:.2f} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
