@@ -12,11 +12,11 @@ import segue
 LIMITS = "count min-sentences max-sentences min-words max-words min-duration max-duration at"
 READING = "format output model encoding input-format"
 FLAGS = {
-    "split": f"{LIMITS} {READING} title-command title-timeout",
+    "split": f"{LIMITS} {READING} title-command title-timeout text-field",
     "chapters": f"{LIMITS} {READING} title-command title-timeout offset",
     "chunk": f"{READING} max-tokens tokenizer max-chars min-tokens overlap prefix-headings text-field",
     "eval": "model predictions split layout json html output",
-    "train": "output recipe",
+    "train": "output recipe from",
 }
 
 

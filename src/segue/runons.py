@@ -45,7 +45,7 @@ def split_run_on(text: str, start: int, end: int) -> list[int]:
     def cut() -> int:
         fitting = sum(offset - piece <= _LONGEST for offset in offsets[1:])
         last = max(1, min(fitting, len(offsets) - _FEWEST))
-        best = max(range(min(_FEWEST, last), last + 1), key=lambda i: scores[i] - 0.08 * abs(i - _USUAL))
+        best = max(range(min(_FEWEST, last), last + 1), key=lambda i: scores[i] - 0.12 * abs(i - _USUAL))
         del offsets[:best], scores[:best]
         cuts.append(offsets[0])
         return offsets[0]

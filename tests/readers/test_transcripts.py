@@ -140,6 +140,8 @@ def test_voices_labels_and_entities():
         "Note: this is prose. It has a label.\n\nMore of it follows.\n\nWarning: so does this.",
         "We met at 10:30 and left.\n\n10:45 was too late for the train, she said.\n\nSo we walked.",
         "# Captions\n\nA cue looks like this:\n\n```\n1\n00:00:01,000 --> 00:00:02,000\nHello\n```\n",
+        "Note: It is cheap.\nWarning: It is slow.\nNote: It is small.\nWarning: It is loud.",
+        "City: Oslo\nRiver: Aker\nCity: Bern\nRiver: Aare",
         "[1] A citation opens this line.\n\n{Braces} open this one.",
     ],
 )

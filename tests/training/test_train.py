@@ -16,8 +16,9 @@ from segue.models.folder import find_model  # noqa: E402
 from segue.titles.ranker import Ranker  # noqa: E402
 from segue.training import checking, loop, run, titles  # noqa: E402
 from segue.training.examples import Example  # noqa: E402
+from segue.training.export import from_onnx  # noqa: E402
 from segue.training.network import Network  # noqa: E402
-from segue.training.recipe import load_recipe  # noqa: E402
+from segue.training.recipe import NetworkRecipe, load_recipe  # noqa: E402
 
 TOPICS = ["tide reef shore boat", "lamp lens beam oil", "puffin seal nest egg", "tour ticket bus museum"]
 RECIPE = """
@@ -115,11 +116,37 @@ def test_the_best_weights_on_dev_are_kept(folder, tmp_path, monkeypatch):
     assert [torch.equal(kept[0], weights) for weights in seen] == [False, True, False]
 
 
-def test_refusals_come_before_any_work(folder, trained, tmp_path):
+def test_an_exported_network_comes_back_whole(trained):
+    path, network = trained
+    restored = from_onnx(find_model(path), NetworkRecipe()).state_dict()
+    same = {name.split(".")[0] for name, values in network.state_dict().items() if torch.equal(values, restored[name])}
+    differ = {name for name, values in network.state_dict().items() if not torch.equal(values, restored[name])}
+    assert same == {"encoder", "first", "attention", "second", "boundary"}
+    assert {name.split(".")[0] for name in differ - {"attention.score.bias"}} == {"coherence", "nearby", "paragraph"}
+
+
+def test_edited_segmentations_adapt_the_bundled_model(talk, tmp_path, cli):
+    """Here a segment is a speaker's turn, which is nothing like the default."""
+    turns = talk.with_boundaries(talk.document.paragraphs.tolist())
+    (tmp_path / "edits").mkdir()
+    for number in range(8):
+        turns.save(tmp_path / f"edits/{number}.json")
+    code, _, err = cli("train", tmp_path / "edits", "-o", tmp_path / "mine")
+    before, after = (
+        segue.evaluate(segue.load(model), tmp_path / "edits").scores for model in ("fast", tmp_path / "mine")
+    )
+    assert code == 0
+    assert after["f1"] > before["f1"] + 20
+    assert all(f"\n{row} " in err for row in ("before", "after", "no boundaries", "evenly spaced"))
+
+
+def test_refusals_come_before_any_work(root, folder, trained, tmp_path):
     with pytest.raises(segue.InputError, match="exists already"):
         segue.train(folder, output=trained[0], recipe=folder / "tiny.toml")
     with pytest.raises(segue.InputError, match="wiki-en: has no train"):
-        segue.train(folder, output=tmp_path / "model")
+        segue.train(folder, output=tmp_path / "model", recipe="fast")
+    with pytest.raises(segue.InputError, match=r"too little to train on .documents: 1, boundaries: 1"):
+        segue.train(root / "tests/data/segmentation-v1.json", output=tmp_path / "model")
     assert not list(tmp_path.iterdir())
 
 

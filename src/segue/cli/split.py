@@ -26,6 +26,7 @@ def split(
     at: options.At = None,
     title_command: options.TitleCommand = None,
     title_timeout: options.TitleTimeout = 30,
+    text_field: options.TextField = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
 ) -> None:
@@ -40,5 +41,5 @@ def split(
     with usage():
         checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
-    reading, chosen = Reading(encoding, input_format), options.output_format(format, output, Format.text)
+    reading, chosen = Reading(encoding, input_format, text_field), options.output_format(format, output, Format.text)
     run(jobs.Split(load(model), reading, checked, chosen, titler), files, reading, output, chosen)

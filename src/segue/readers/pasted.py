@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from segue.errors import warn
 from segue.files import shorten
 from segue.readers.cues import Cue, Damage
 from segue.readers.speakers import is_name_like, label, names_in, with_speakers
 from segue.readers.subtitles import lines_of, parse_time
+from segue.sentences import ends_sentence
 
 _TIME = r"(?:\d{1,2}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?"
 _LEADING = re.compile(
@@ -20,6 +22,12 @@ _AFTER_NAME = re.compile(
     rf"(?:[\[(]({_TIME})[\])](?:\*\*)?:?(?:\*\*)?|({_TIME}):?$)\s*"
 )
 _NOT_SPEECH = re.compile(r"#{1,6} |[-*] \[\[?\d+:\d\d|whisper_print_timings|output_\w+: saving|[-=*_]{3,}$")
+_FIELDS = frozenset(
+    """note warning tip caution important example examples usage parameters arguments args returns raises type
+    default description summary title name author date source from to subject input output problem solution
+    pros cons status todo""".split()
+)
+_TITLE_LINES = 300  # characters above the first stamp that may go without a word
 
 
 class _Stamp(NamedTuple):
@@ -71,6 +79,7 @@ def has_stamps(sample: str) -> bool:
 def read_stamped(text: str, damage: Damage) -> Iterator[Cue]:
     """Lines above the first stamp are a title or a program's chatter, and are left out."""
     stamps: list[tuple[_Stamp, list[str]]] = []
+    above = 0
     for number, raw in enumerate(lines_of(text), 1):
         line = raw.strip()
         if not line or _NOT_SPEECH.match(line):
@@ -81,6 +90,10 @@ def read_stamped(text: str, damage: Damage) -> Iterator[Cue]:
             damage.add(f"line {number}", f"{shorten(line, 40)} does not start with two valid times")
         elif stamps and (stamps[-1][1] or _without_spoken_time(line, stamps[-1][0].start)):
             stamps[-1][1].append(line)
+        elif not stamps:
+            above += len(line)
+    if stamps and above > _TITLE_LINES:
+        warn(f"{damage.name}: left out {above:,} characters above the first time stamp; to keep them, add a stamp")
     return with_speakers([Cue("\n".join(lines), s.start, s.end, s.speaker) for s, lines in stamps])
 
 
@@ -92,6 +105,14 @@ def is_dialogue(sample: str) -> bool:
     uses = Counter(turns.values())
     returning = sum(count for count in uses.values() if count > 1)
     if len(uses) < 2 or len(turns) < 3 or 3 * returning < 2 * len(turns) or min(turns) > 3:
+        return False
+    # Reference pages and forms have labels that come back too.
+    said = [lines[row] for row in turns]
+    if 2 * sum(name.lower() in _FIELDS for name in turns.values()) >= len(turns):
+        return False
+    if 3 * sum(ends_sentence(line.rstrip(":*")) or len(line) > 40 for line in said) < len(said):
+        return False
+    if len(re.findall(r"^#{1,6} ", sample, re.M)) > 1 and 2 * len(turns) < len(lines):
         return False
     return 8 * len(turns) >= len(lines) or (len(turns) >= 8 and max(turns) > 0.7 * len(lines))
 

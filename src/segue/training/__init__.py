@@ -4,30 +4,34 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from segue.errors import InputError, missing_extra
-from segue.evaluation.corpora import split_files
 from segue.files import AnyPath, as_path
+from segue.models.folder import find_model
+from segue.training.data import load_data
 from segue.training.recipe import load_recipe
 
 
-def train(corpus: AnyPath, *, output: AnyPath, recipe: AnyPath = "fast") -> Path:
-    """Train by a recipe on the corpora that it names inside `corpus`, and return the new model folder.
+def train(
+    corpus: AnyPath, *, output: AnyPath, recipe: AnyPath | None = None, from_model: AnyPath | None = None
+) -> Path:
+    """Train a model, and return its folder. Progress goes to standard error; the same call resumes.
 
-    Progress goes to standard error. After an interruption, the same call resumes.
+    With no recipe, this adapts `from_model` ("fast" by default) to the labelled documents in `corpus`,
+    unless `corpus` holds the bundled model's own corpora, in which case it rebuilds that model.
     """
-    chosen, folder, target = load_recipe(recipe), as_path(corpus), as_path(output).absolute()
+    folder, target = as_path(corpus), as_path(output).absolute()
+    if recipe is None:
+        rebuilding = from_model is None and any((folder / s.name).is_dir() for s in load_recipe("fast").sources)
+        recipe = "fast" if rebuilding else "tune"
+    chosen = load_recipe(recipe)
+    if from_model is None and recipe == "tune":
+        from_model = "fast"
+    base = None if from_model is None else find_model(from_model)
     if target.exists() and not (target.is_dir() and not any(target.iterdir())):
         raise InputError(f"{output}: exists already; remove it, or choose another output folder")
-    if not chosen.sources:
-        raise InputError(f"{recipe}: names no corpus; add a [[sources]] table with a name and a share")
-    for source in chosen.sources:
-        if not {"train", "dev"} <= split_files(folder / source.name).keys():
-            raise InputError(
-                f"{folder / source.name}: has no train.jsonl and dev.jsonl, which the recipe {chosen.name!r} needs; "
-                "give the folder that holds its corpora, or a recipe that names yours"
-            )
+    data = load_data(folder, chosen)
     if not all(map(find_spec, ("torch", "onnx"))):
         raise missing_extra("Training", "train")
     from segue.training.run import run
 
-    run(folder, target, chosen)
+    run(data, target, base)
     return target

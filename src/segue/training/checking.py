@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from segue.arrays import Floats
+from segue.evaluation.corpora import Labelled
 from segue.evaluation.metrics import scores, tally
 from segue.methods.features import Inputs, Layout
 from segue.methods.neural import logits, probabilities_of
@@ -17,6 +18,7 @@ from segue.training.examples import Example
 from segue.training.network import Network
 
 _SENTENCES = 15_000  # read from each corpus at a check
+_SHIFTS = (-1.5, -1.0, -0.6, -0.3, 0.0, 0.3, 0.6, 1.0, 1.5)
 
 
 def predict(network: Network, table: Table, example: Example, window: int) -> Floats:
@@ -30,23 +32,43 @@ def predict(network: Network, table: Table, example: Example, window: int) -> Fl
     return logits(run, table, example.tokens, Layout.of(len(example)), window)
 
 
+def _predictions(network: Network, material: Material, table: Table, window: int) -> list[tuple[Labelled, Floats]]:
+    predictions, read = [], 0
+    for document, example in zip(material.documents, material.examples, strict=True):
+        predictions.append((document, predict(network, table, example, window)))
+        if (read := read + len(example)) > _SENTENCES:
+            break
+    return predictions
+
+
+def _pk(predictions: Sequence[tuple[Labelled, Floats]], shift: float = 0.0) -> float:
+    tallies = []
+    for document, found in predictions:
+        words = document.document().word_totals
+        evidence = evidence_from(paced(probabilities_of(found + shift), document.sentences, np.diff(words)))
+        tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
+    return float(scores(np.sum(tallies, axis=0))["pk"])
+
+
 def on_dev(network: Network, materials: Sequence[Material], table: Table, window: int) -> tuple[float, float]:
     """Loss and Pk, averaged by the corpora's shares. A loss of 1 is that of knowing only the rate of cuts."""
     results = []
     for material in materials:
-        losses, labels, tallies, read = [], [], [], 0
-        for document, example in zip(material.documents, material.examples, strict=True):
-            found = predict(network, table, example, window)
-            losses.append(np.logaddexp(0, np.where(example.labels, -found, found)))
-            losses[-1][0] = 0
-            labels.append(example.labels)
-            words = document.document().word_totals
-            evidence = evidence_from(paced(probabilities_of(found), document.sentences, np.diff(words)))
-            tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
-            if (read := read + len(example)) > _SENTENCES:
-                break
-        rate = (np.concatenate(labels).sum() + 0.5) / (read + 1)
+        predictions = _predictions(network, material, table, window)
+        found = np.concatenate([values[1:] for _, values in predictions])
+        labels = np.concatenate([example.labels[1:] for example in material.examples[: len(predictions)]])
+        rate = (labels.sum() + 0.5) / (len(labels) + 1)
         entropy = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate)
-        results.append([np.concatenate(losses).mean() / entropy, scores(np.sum(tallies, axis=0))["pk"]])
+        total = np.logaddexp(0, np.where(labels, -found, found)).sum()
+        results.append([total / max(1, len(labels)) / entropy, _pk(predictions)])
     loss, pk = np.average(results, axis=0, weights=[material.source.share for material in materials])
     return round(float(loss), 5), round(float(pk), 2)
+
+
+def calibrate(network: Network, materials: Sequence[Material], table: Table, window: int) -> float:
+    """Move the network's bias to where dev Pk is lowest, and return the shift. A larger one must earn more."""
+    predictions = [pair for material in materials for pair in _predictions(network, material, table, window)]
+    shift = min(_SHIFTS, key=lambda shift: _pk(predictions, shift) + abs(shift))
+    with torch.no_grad():
+        network.boundary.bias += shift
+    return shift

@@ -1,13 +1,20 @@
-"""Turns a trained network into an ONNX graph."""
+"""From a trained network to an ONNX graph, and back."""
 
 import copy
 import io
 import warnings
+from dataclasses import replace
 
+import onnx
 import torch
 
+from segue.errors import ModelError
 from segue.methods.features import CUES_FIRST, CUES_LAST, SIGNALS, Inputs
+from segue.models.folder import ModelFolder
 from segue.training.network import Network
+from segue.training.recipe import NetworkRecipe
+
+_NOT_EXPORTED = ("coherence.", "nearby.", "paragraph.", "attention.score.bias")  # no prediction uses them
 
 
 def to_onnx(trained: Network) -> bytes:
@@ -35,3 +42,23 @@ def to_onnx(trained: Network) -> bytes:
             dynamo=False,
         )
     return graph.getvalue()
+
+
+def from_onnx(folder: ModelFolder, recipe: NetworkRecipe) -> Network:
+    """The network of a model folder, at its own sizes. The heads of the side tasks start afresh."""
+    tensors = onnx.load_from_string(folder.network()).graph.initializer
+    weights = {tensor.name: torch.from_numpy(onnx.numpy_helper.to_array(tensor).copy()) for tensor in tensors}
+    try:
+        sizes = replace(
+            recipe,
+            hidden=weights["first.ahead.weight_hh_l0"].shape[1],
+            cue_tokens=len(weights["encoder.placed"]) - 2,
+            attention="attention.score.weight" in weights,
+        )
+        network = Network(folder.table.codes.shape[1], torch.zeros(len(folder.table.codes)), sizes)
+        missing = network.load_state_dict(weights, strict=False).missing_keys
+    except (KeyError, RuntimeError):
+        missing = ["all"]
+    if not all(name.startswith(_NOT_EXPORTED) for name in missing):
+        raise ModelError(f"{folder.path}: its network was not written by segue train; start from another model")
+    return network

@@ -59,6 +59,7 @@ class Augmentation:
 @dataclass(frozen=True)
 class Schedule:
     steps: int = 10_000
+    most_epochs: int = 100  # on little data, fewer steps are taken
     batch: int = 2000  # sentences
     rate: float = 0.004
     weight_decay: float = 0.05

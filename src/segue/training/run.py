@@ -4,23 +4,27 @@ import hashlib
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from segue.errors import InputError
-from segue.evaluation.corpora import Labelled, read_corpus
+from segue.evaluation.corpora import Labelled
+from segue.evaluation.report import Report
 from segue.files import encode, write_text
 from segue.methods.table import Table
-from segue.models.folder import find_model, write_model
+from segue.models.folder import ModelFolder, find_model, write_model
+from segue.segmenter import load
 from segue.training.batches import Material, Supply
-from segue.training.checking import on_dev
+from segue.training.checking import calibrate, on_dev
+from segue.training.data import Data
 from segue.training.distil import distil
 from segue.training.examples import Example
-from segue.training.export import to_onnx
+from segue.training.export import from_onnx, to_onnx
 from segue.training.loop import fit, say
 from segue.training.network import Network
 from segue.training.recipe import Recipe
@@ -29,45 +33,55 @@ _SAMPLE = 100_000  # sentences of each language, and of speech, that give the to
 _Corpora = Sequence[Sequence[Labelled]]
 
 
-def run(corpora: Path, output: Path, recipe: Recipe) -> None:
-    say("Reading the corpora.")
-    train, dev = (
-        [read_corpus(corpora / source.name, split) for source in recipe.sources] for split in ("train", "dev")
-    )
-    work = output.with_name(f"{output.name}.partial")
-    _claim(work, recipe, [*train, *dev])
-    table = _table(work, recipe, train)
-    say("Tokenizing.")
-    train_materials, dev_materials = _materials(recipe, train, table), _materials(recipe, dev, table)
-
-    commonness = np.zeros(len(table.weights))
-    for material in train_materials:
-        counts = np.bincount(np.concatenate([e.tokens.ids for e in material.examples]), minlength=len(commonness))
-        commonness += material.source.share * counts / max(1, counts.sum())
+def run(data: Data, output: Path, base: ModelFolder | None) -> None:
+    """`base` is the model to start from, if any."""
+    recipe = data.recipe if base is None else replace(data.recipe, window=base.window)
     torch.manual_seed(recipe.seed)
+    adapted = None if base is None else from_onnx(base, recipe.network)
+    origin = {"recipe": asdict(recipe), "from": None if base is None else base.id._asdict()}
+    work = output.with_name(f"{output.name}.partial")
+    _claim(work, origin, [*data.train, *data.dev])
+    table = _table(work, recipe, data.train) if base is None else base.table
+    say("Tokenizing.")
+    train, dev = _materials(recipe, data.train, table), _materials(recipe, data.dev, table)
+    network = adapted or _new_network(recipe, train, table)
     torch.set_flush_denormal(True)
-    network = Network(table.codes.shape[1], torch.from_numpy(commonness), recipe.network)
-    check = partial(on_dev, materials=dev_materials, table=table, window=recipe.window)
     try:
-        best = fit(network, Supply(train_materials, table, recipe), recipe, check, work / "checkpoint.pt")
+        check = partial(on_dev, materials=dev, table=table, window=recipe.window)
+        best = fit(network, Supply(train, table, recipe), recipe, check, work / "checkpoint.pt")
     except KeyboardInterrupt:
         say(f"Stopped. Run the same command to go on from the last checkpoint in {work}.")
         raise
     finally:
         torch.set_flush_denormal(False)
-    finished = work / "model"
-    write_model(finished, recipe.name, recipe.window, table, to_onnx(network), {"recipe": asdict(recipe)} | best)
-    finished.replace(output)
+    if base is not None:
+        best["shift"] = calibrate(network.eval(), dev, table, recipe.window)
+    write_model(work / "model", recipe.name, recipe.window, table, to_onnx(network), origin | best)
+    (work / "model").replace(output)
     shutil.rmtree(work)
-    say(f"Wrote {output}: the weights of step {best['step']:,}, dev Pk {best['dev_pk']:.1f}.")
+    if base is not None:
+        report = Report("The held-out documents, which also chose the checkpoint", [d for p in data.dev for d in p])
+        report.add_model("before", load(base.path))
+        report.add_model("after", load(output))
+        say(f"\n{report}\n")
+    say(f"Wrote {output}, with the weights of step {best['step']:,}.")
 
 
-def _claim(work: Path, recipe: Recipe, corpora: _Corpora) -> None:
+def _new_network(recipe: Recipe, materials: Sequence[Material], table: Table) -> Network:
+    commonness = np.zeros(len(table.weights))
+    for material in materials:
+        counts = np.bincount(np.concatenate([e.tokens.ids for e in material.examples]), minlength=len(commonness))
+        commonness += material.source.share * counts / max(1, counts.sum())
+    torch.manual_seed(recipe.seed)
+    return Network(table.codes.shape[1], torch.from_numpy(commonness), recipe.network)
+
+
+def _claim(work: Path, origin: dict[str, Any], corpora: _Corpora) -> None:
     """Start a work folder, or make sure that the one there belongs to this run."""
     digest = hashlib.sha256()
     for document in (document for corpus in corpora for document in corpus):
         digest.update(encode("\n".join([*document.sentences, str(document.boundaries)])))
-    identity = json.dumps({"recipe": asdict(recipe), "corpora": digest.hexdigest()}, indent=2)
+    identity = json.dumps(origin | {"corpora": digest.hexdigest()}, indent=2)
     record = work / "run.json"
     if not work.exists():
         try:

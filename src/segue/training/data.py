@@ -1,0 +1,63 @@
+"""Which documents a run trains on, and which it holds out."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from segue.errors import InputError
+from segue.evaluation.corpora import Labelled, read_corpus, split_files
+from segue.training.recipe import Recipe, Source
+
+_FEWEST_DOCUMENTS, _FEWEST_BOUNDARIES = 3, 10
+_FEWEST_STEPS = 20
+
+
+class Data(NamedTuple):
+    """A list of documents for each of the recipe's sources."""
+
+    recipe: Recipe
+    train: Sequence[Sequence[Labelled]]
+    dev: Sequence[Sequence[Labelled]]
+
+
+def _has_splits(folder: Path) -> bool:
+    return {"train", "dev"} <= split_files(folder).keys()
+
+
+def load_data(corpus: Path, recipe: Recipe) -> Data:
+    """The recipe comes back with its sources, and with no more steps than the data can bear."""
+    if recipe.sources:
+        for source in recipe.sources:
+            if not _has_splits(corpus / source.name):
+                raise InputError(
+                    f"{corpus / source.name}: has no train.jsonl and dev.jsonl, which the recipe {recipe.name!r} "
+                    "needs; give the folder that holds its corpora, or use the recipe 'tune' for your own"
+                )
+        train, dev = ([read_corpus(corpus / s.name, split) for s in recipe.sources] for split in ("train", "dev"))
+    else:
+        own, held_out = _own(corpus, recipe.seed)
+        speech = 2 * sum(bool(document.times or document.speakers) for document in own) > len(own)
+        recipe, train, dev = replace(recipe, sources=(Source(corpus.name, 1.0, speech=speech),)), [own], [held_out]
+    schedule, sentences = recipe.schedule, sum(len(document.sentences) for part in train for document in part)
+    steps = min(schedule.steps, max(_FEWEST_STEPS, schedule.most_epochs * sentences // schedule.batch))
+    return Data(replace(recipe, schedule=replace(schedule, steps=steps)), train, dev)
+
+
+def _own(corpus: Path, seed: int) -> tuple[list[Labelled], list[Labelled]]:
+    """The corpus's own train and dev splits, or else four fifths of it and the rest. Never its test split."""
+    if _has_splits(corpus):
+        train, dev = read_corpus(corpus, "train"), read_corpus(corpus, "dev")
+    else:
+        documents = read_corpus(corpus, "train")
+        random.Random(seed).shuffle(documents)
+        held = max(1, len(documents) // 5)
+        train, dev = documents[held:], documents[:held]
+    boundaries = sum(len(document.boundaries) for document in train + dev)
+    if len(train + dev) < _FEWEST_DOCUMENTS or boundaries < _FEWEST_BOUNDARIES:
+        raise InputError(
+            f"{corpus}: is too little to train on (documents: {len(train + dev)}, boundaries: {boundaries}); give a "
+            f"folder with at least {_FEWEST_DOCUMENTS} and {_FEWEST_BOUNDARIES}, and ten times that to see a gain"
+        )
+    return train, dev
