@@ -1,5 +1,7 @@
 """Other libraries' splitters, set up for the benchmarks."""
 
+from functools import cache
+
 import numpy as np
 from chonkie import Model2VecEmbeddings, SemanticChunker
 from model2vec import StaticModel
@@ -8,9 +10,14 @@ from tokenizers import Tokenizer
 from segue.models.folder import bundled
 
 
-def semantic_chunker(chunk_size, **options):
-    """chonkie's, on Segue's own static table, so that both embed with the same model at the same cost."""
+@cache
+def _embeddings():
     table = bundled().table
     vectors = table.token_vectors(np.arange(len(table.codes)))
     model = StaticModel(vectors, Tokenizer.from_str(table.tokenizer.definition), normalize=True)
-    return SemanticChunker(Model2VecEmbeddings(model), chunk_size=chunk_size, **options)
+    return Model2VecEmbeddings(model)
+
+
+def semantic_chunker(chunk_size, **options):
+    """chonkie's, on Segue's own static table, so that both embed with the same model at the same cost."""
+    return SemanticChunker(_embeddings(), chunk_size=chunk_size, **options)

@@ -40,8 +40,7 @@ def fastest(job, repeats=3):
 def afresh(segmenter):
     """Forget the words seen so far, so that a repeat is timed as new text would be."""
     bundled().table.tokenizer._words.clear()
-    phrases.stem.cache_clear()
-    phrases._kind.cache_clear()
+    phrases._describe.cache_clear()
     return segmenter
 
 

@@ -139,6 +139,12 @@ def test_a_sentence_that_fits_only_without_its_heading_is_cut(segmenter):
     assert chunks[0].text.split()[4] == "one"
 
 
+def test_a_nested_item_that_fits_stays_whole(segmenter):
+    text = "- One two three four five.\n  - Six seven eight. Nine ten eleven.\n  - A b c d e.\n"
+    chunks = segmenter.split(segue.parse(text, format="markdown")).chunks(max_tokens=10, tokenizer=words)
+    assert [chunk.text for chunk in chunks] == text.splitlines(keepends=True)
+
+
 def test_a_table_of_5000_rows(segmenter):
     text = "| n | name |\n|---|---|\n" + "".join(f"| {n} | row {n} |\n" for n in range(5000))
     chunks = segmenter.split(text).chunks(max_tokens=200)

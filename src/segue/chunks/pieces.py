@@ -16,7 +16,7 @@ from segue.segments import Segments
 TOPIC = 100.0
 CRUMB = 30.0
 UNDER_MINIMUM = 500.0
-_INSIDE_BLOCK = -2000.0  # for each block that the cut is inside
+_INSIDE_BLOCK = -2000.0
 _UNDER_HEADING = -1e6
 _JOINS = (  # inside a sentence, from the best: clauses, words, character clusters
     (-40.0, re.compile(r"[,;:.!?)|—–]\s+(?=\S)|[，、；：。！？](?=\S)")),
@@ -32,6 +32,12 @@ class Pieces:
     shares: Floats  # as `Ruler.shares`
 
 
+def _inside(depth: Floats) -> Floats:
+    """The gain inside so many blocks. It triples with each, so two cuts around a block beat one through it."""
+    gains: Floats = np.where(depth > 0, _INSIDE_BLOCK * 3 ** np.minimum(depth - 1, 4), 0)
+    return gains
+
+
 def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
     document = result.document
     gains = np.clip(result.evidence.gains, -25.0, -0.05)
@@ -42,7 +48,7 @@ def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
             depth[block.first + 1 : min(block.first + 3, block.end)] += 1
         elif block.kind == "code":  # and a fence is not left alone
             depth[[min(block.first + 1, block.end - 1), block.end - 1]] += block.end - block.first > 2
-    gains = np.where(depth > 0, _INSIDE_BLOCK * depth, gains)
+    gains = np.where(depth > 0, _inside(depth), gains)
     gains[result.boundaries] = TOPIC
     under = layout.under_heading(document)
     gains[under] = _UNDER_HEADING
@@ -67,7 +73,7 @@ def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
         starts, joins, parts = _divide(ruler, lead, start, end, shares[row], 0)
         edges += [document.starts[done:row], starts]
         # Inside a block, a cut within a line is worse than one between lines.
-        penalty = _INSIDE_BLOCK * max(depth[row : row + 2])
+        penalty = _inside(depth[row : row + 2]).min()
         all_gains += [gains[done : row + 1], np.array(joins) + penalty]
         all_shares += [shares[done:row], parts]
         done = row + 1

@@ -10,6 +10,7 @@ from segue.arrays import Floats, Ints, running_total
 from segue.tokens import Tokenizer
 
 MAX_CHARACTERS = 1000  # of a sentence; the rest is not read
+_TOKENS_AT_ONCE = 500  # whose vectors stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,11 @@ class Table:
         # several times quicker than `np.add.reduceat`.
         order = np.argsort(tokens.lengths, kind="stable")
         order = order[tokens.lengths[order] > 0]
-        for first in range(0, len(order), 48):
-            rows = order[first : first + 48]
+        ascending, first = tokens.lengths[order], 0
+        while first < len(order):
+            like = int(ascending.searchsorted(1.4 * ascending[first], side="right"))
+            rows = order[first : min(like, first + 1 + _TOKENS_AT_ONCE // int(ascending[first]))]
+            first += len(rows)
             lengths = tokens.lengths[rows, None]
             steps = np.arange(lengths[-1, 0])
             ids = tokens.ids[tokens.offsets[rows, None] + np.minimum(steps, lengths - 1)]

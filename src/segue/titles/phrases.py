@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, running_total
+from segue.arrays import Bools, Floats, Ints, running_total
 from segue.characters import CJK, is_cjk
 from segue.methods.table import Table, unit
 from segue.titles.words import CJK_BREAKS, CONNECTORS, FILLERS
@@ -19,18 +19,17 @@ _LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
 _TOKEN = re.compile(
     f"https?://\\S+|(?:(?![{CJK_BREAKS}])[{CJK}]){{1,14}}|{_LETTER}+(?:['’._/&-]{_LETTER}+)*[+#]{{0,2}}|\\S|\n"
 )
-_ASCII_TOKEN = re.compile(r"https?://\S+|[A-Za-z0-9]+(?:['._/&-][A-Za-z0-9]+)*[+#]{0,2}|\S|\n")
+_SIMPLE_TOKEN = re.compile(r"https?://\S+|[^\W_]+(?:['’._/&-][^\W_]+)*[+#]{0,2}|\S|\n")  # the same, but quicker
+_NOT_SIMPLE = re.compile(f"[{CJK}{_MARKS}]")
 _CONTRACTION = re.compile(r"(?:n't|'(?:ll|re|ve|d|m))$")
 _CONTENT, _CONNECTOR, _BARRIER = range(3)
 
 
-@lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     word = word.removesuffix("'s")
     return (word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word)[:7]
 
 
-@lru_cache(maxsize=2**16)
 def _kind(word: str) -> int:
     if word in CONNECTORS:
         return _CONNECTOR
@@ -38,6 +37,14 @@ def _kind(word: str) -> int:
     if word.isdigit() and len(word) < 5:
         return _CONNECTOR
     return _BARRIER if unusable or word.removesuffix("'s") in FILLERS or _CONTRACTION.search(word) else _CONTENT
+
+
+@lru_cache(maxsize=2**16)
+def _describe(spelling: str) -> tuple[str, str, bytes]:
+    """A word in lower case, its stem, and a byte each: kind, length, no spaces, capitals, line break."""
+    word = spelling.lower().replace("’", "'")
+    capitals = not spelling.islower() and not spelling.isdigit()
+    return word, stem(word), bytes([_kind(word), min(len(word) + 1, 255), is_cjk(word[0]), capitals, word == "\n"])
 
 
 def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
@@ -49,32 +56,30 @@ class Phrases:
     """Each phrase is the words `first` to `last`: content words at both ends, and no filler or punctuation."""
 
     def __init__(self, segments: Sequence[str], table: Table) -> None:
-        split = [(_ASCII_TOKEN if text.isascii() else _TOKEN).findall(f"\n{text}\n\n") for text in segments]
+        split = [(_TOKEN if _NOT_SIMPLE.search(text) else _SIMPLE_TOKEN).findall(f"\n{text}\n\n") for text in segments]
         self._words = [word for words in split for word in words]
         offsets = running_total(np.array([len(words) for words in split]))
         self._segment = np.repeat(np.arange(len(split)), np.diff(offsets))
 
         spellings, spelling = _number(self._words)
         self._spelt = set(spellings)
-        types, type_of = _number([word.lower().replace("’", "'") for word in spellings])
-        self.spellings, self.types = types, type_of[spelling]
-        self._stems = _number([stem(word) for word in types])[1][self.types]
-        kinds = np.array([_kind(word) for word in types])[self.types]
+        lowered, stems, traits = zip(*map(_describe, spellings), strict=True)
+        self.spellings, type_of = _number(lowered)
+        self.types, self._stems = type_of[spelling], _number(stems)[1][spelling]
+        kinds, characters, unspaced, capitals, breaks = (
+            np.frombuffer(b"".join(traits), np.uint8).reshape(-1, 5)[spelling].T
+        )
         self.content = kinds == _CONTENT
 
-        tokens = table.tokenize(types)
+        tokens = table.tokenize(self.spellings)
         padded = np.append(tokens.ids, 0)
         ends = np.column_stack([tokens.offsets[:-1], tokens.offsets[1:] - 1])
         self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
         self.type_vectors = table.sums(tokens)
 
-        unspaced = np.array([not word.isascii() and is_cjk(word[0]) for word in types])[self.types]
-        characters = np.array([len(word) + 1 for word in types])[self.types]
-        self.first, self.last, identity = self._enumerate(kinds, unspaced, running_total(characters))
+        self.first, self.last, identity = self._enumerate(kinds, unspaced > 0, running_total(characters))
         self.segment_edges = np.searchsorted(self.first, offsets).tolist()
-        capitals = np.array([not word.islower() and not word.isdigit() for word in spellings])[spelling]
-        breaks = np.array([word == "\n" for word in types])[self.types]
-        self.measures = self._measure(identity, offsets, capitals & ~np.roll(breaks, 1), running_total(breaks))
+        self.measures = self._measure(identity, offsets, capitals > np.roll(breaks, 1), running_total(breaks))
 
     def text(self, phrase: int) -> str:
         words = self._words[self.first[phrase] : self.last[phrase] + 1]
@@ -82,7 +87,7 @@ class Phrases:
             words[0] = words[0].lower()  # it has its capital only from opening a sentence
         return " ".join(words)
 
-    def _enumerate(self, kinds: Ints, unspaced: Ints, characters: Ints) -> tuple[Ints, Ints, Ints]:
+    def _enumerate(self, kinds: Ints, unspaced: Bools, characters: Ints) -> tuple[Ints, Ints, Ints]:
         first = np.flatnonzero(self.content)
         identity, found = self._stems[first], []
         for extra in range(_LONGEST):
@@ -99,9 +104,9 @@ class Phrases:
         order = np.lexsort((last, first))
         return first[order], last[order], identity[order]
 
-    def _measure(self, identity: Ints, offsets: Ints, capitals: Ints, sentences: Ints) -> Floats:
+    def _measure(self, identity: Ints, offsets: Ints, capitals: Bools, sentences: Ints) -> Floats:
         first, last, segments = self.first, self.last, len(offsets) - 1
-        segment = self._segment[first]
+        segment, before = self._segment[first], first - 1  # a line break always comes before
 
         def spread(keys: Ints, owners: Ints) -> tuple[Floats, Floats, Floats]:
             """Uses within the segment, the share of all uses that they are, and the segments' idf."""
@@ -128,9 +133,9 @@ class Phrases:
         typical[content], distinctive[content] = cosines[pair].T
         rarity = np.minimum(np.linalg.norm(vectors, axis=1), 1)[self.types]
 
-        def total_of(values: Floats | Ints) -> Floats:
-            totals = np.append(0, np.cumsum(values * self.content))
-            summed: Floats = totals[last + 1] - totals[first]
+        def total_of(values: Floats | Bools) -> Floats:
+            totals = (values * self.content).cumsum()
+            summed: Floats = totals[last] - totals[before]
             return summed
 
         size = total_of(np.ones(len(self.types)))
@@ -152,7 +157,7 @@ class Phrases:
             np.log1p(place) / 2 - 2,
             1 / (sentences[first] - sentences[offsets[segment]]),
             np.log(np.diff(offsets))[segment] / 2 - 3,
-            self.content[first - 1],
+            self.content[before],
             self.content[last + 1],
         ]
-        return np.column_stack(columns).astype(np.float32)
+        return np.array(columns, np.float32).T

@@ -57,7 +57,11 @@ def _cases(document: Labelled, table: Table, grammar: Grammar, rng: np.random.Ge
             fit += merits[low:high]
             order = np.argsort(-fit, kind="stable")
             rows = np.append(order[:100], rng.permutation(order[100:])[: _KEPT - 100])
-            arrays = tokens[low + rows], phrases.measures[low + rows], fit[rows].astype(np.float32)
+            arrays = (
+                tokens[low + rows],
+                np.ascontiguousarray(phrases.measures[low + rows]),
+                fit[rows].astype(np.float32),
+            )
             yield _Case(*map(torch.from_numpy, arrays))
 
 
