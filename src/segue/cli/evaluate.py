@@ -27,7 +27,7 @@ def evaluate(
     html: Annotated[bool, Option("--html", help="Print a page of true against predicted boundaries.")] = False,
     output: options.Output = None,
 ) -> None:
-    """Score models, or another tool's boundaries, on a labelled corpus."""
+    """Score models or other tools on a labelled corpus."""
     from segue.evaluation.corpora import read_corpus
     from segue.evaluation.page import report_page
     from segue.evaluation.report import Report, read_predictions

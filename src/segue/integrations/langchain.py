@@ -27,7 +27,7 @@ class SegueTextSplitter(TextSplitter):
         return cls(tokenizer=tokenizer, **kwargs)
 
     @classmethod
-    def from_tiktoken_encoder(cls, encoding_name: str = "gpt2", *_: Any, **kwargs: Any) -> Self:
+    def from_tiktoken_encoder(cls, encoding_name: str = "gpt2", **kwargs: Any) -> Self:  # type: ignore[override]
         return cls(tokenizer=f"tiktoken:{encoding_name}", **kwargs)
 
     def split_text(self, text: str) -> list[str]:

@@ -80,9 +80,9 @@ def _cues(tokens: Tokens) -> Ints:
     return padded[np.where(inside, tokens.offsets[:-1, None] + steps, -1)]
 
 
-def _spans(size: int) -> tuple[Ints, Ints, Ints]:
+def _spans(size: int, before: Ints, after: Ints) -> tuple[Ints, Ints, Ints]:
     gaps = np.arange(size)
-    return np.maximum(gaps - _BEFORE, 0), gaps, np.minimum(gaps + _AFTER, size)
+    return np.maximum(gaps - before, 0), gaps, np.minimum(gaps + after, size)
 
 
 def _similarities(vectors: Floats) -> Floats:
@@ -93,7 +93,7 @@ def _similarities(vectors: Floats) -> Floats:
     np.cumsum(vectors - mean, axis=0, out=totals[1:])
     # Products of running totals give the product of any two spans' sums in four look-ups.
     products, along = totals @ totals.T, totals @ mean
-    low, gap, high = _spans(size)
+    low, gap, high = _spans(size, _BEFORE, _AFTER)
     own = products.diagonal()
     low_gap, gap_high = products[low, gap], products[gap, high]
     left = np.maximum(own[gap] - 2 * low_gap + own[low], 0)
@@ -140,7 +140,7 @@ def _repetitions(tokens: Tokens, weights: Floats) -> Floats:
     steps = np.bincount((rows + opens).ravel(), tiled, cells) - np.bincount((rows + closes).ravel(), tiled, cells)
     shared = np.maximum(np.cumsum(steps.reshape(len(_WIDTHS), -1), axis=1)[:, :size], 0)
     totals = np.append(0, np.cumsum(mass))
-    low, gap, high = (edge[..., : len(_WIDTHS), :] if edge.ndim > 1 else edge for edge in _spans(size))
+    low, gap, high = _spans(size, widths, widths)
     overlap = shared / np.sqrt((totals[gap] - totals[low] + 1) * (totals[high] - totals[gap] + 1))
 
     bins = len(_REACHES) + 1

@@ -37,7 +37,7 @@ class SentenceEncoder(nn.Module):
         ids = self.cue_of[tokens].long()
         if self.training:
             ids = torch.where(torch.rand(ids.shape) < self.recipe.token_dropout, ids.clamp(max=_RARE), ids)
-        if self.training:  # the same maximum as below, with a much quicker gradient
+            # The same maximum as below, with a much quicker gradient.
             pooled = functional.embedding_bag(ids.flatten(0, 1), self.pooled, mode="max").view(*ids.shape[:2], -1)
         else:
             pooled = functional.embedding(ids, self.pooled).amax(dim=2)
