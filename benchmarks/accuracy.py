@@ -1,38 +1,123 @@
-"""The accuracy tables of the docs.
+"""The accuracy tables of the docs: every test corpus, both protocols, both models, and the peers.
 
-python benchmarks/accuracy.py CORPORA [SPLIT] [MODEL]
+python benchmarks/accuracy.py CORPORA CACHE
+
+Predictions are kept in the folder CACHE, so an interrupted run goes on where it stopped.
 """
 
+import json
 import re
 import sys
+import warnings
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+import peers
 
 import segue
 from segue.evaluation.corpora import read_corpus, split_files
 from segue.evaluation.metrics import near_pairs
 from segue.evaluation.report import Report
 from segue.evaluation.significance import interval
+from segue.methods.neural import Neural
+from segue.models.folder import MULTILINGUAL, bundled
+from segue.training.contexts import CachedEncoder
+from segue.training.data import sampled
 
-CORPORA = """wiki-en wiki-en-nested textbooks peps choi news-reuters talks-bitcoin podcast-syntax podcasts
-meetings wiki-de wiki-zh news-zh dialseg711 broadcast""".split()
+CORPORA = """wiki50 clinical wiki-en wiki-en-nested textbooks peps rules choi news-reuters talks-bitcoin
+podcast-syntax podcasts meetings dialseg711 broadcast wiki-de wiki-zh news-zh guides""".split()
+COARSE = ("wiki50", "clinical")  # their labels are top-level sections
+TUNING_SENTENCES = 4000
 
 
-def row(name, documents, segmenter):
-    report = Report(name, documents)
-    report.add_model("segue", segmenter)
-    ours, (nothing, even) = report.scores, (system.scores for system in report.references)
-    low, high = interval(report.systems[0].resamples["pk"])
-    cells = [f"{ours['pk']:.1f} ({low:.1f}–{high:.1f})", f"{nothing['pk']:.1f}", f"{even['pk']:.1f}"]
-    cells += [f"{ours[metric]:.1f}" for metric in ("window_diff", "f1", "f1_50")] + [f"{ours['count_ratio']:.2f}"]
-    if any(document.paragraphs for document in documents):
-        laid_out = Report(name, documents, with_layout=True)
-        laid_out.add_model("segue", segmenter)
-        cells.append("{pk:.1f} / {f1_50:.1f} / {count_ratio:.2f}".format(**laid_out.scores))
-    else:
-        cells.append("")
-    return f"| `{name}` | {' | '.join(cells)} |"
+@cache
+def segmenter_for(model):
+    if model == "fast":
+        return segue.load()
+    return segue.Segmenter(Neural(bundled(model), CachedEncoder()), Neural(bundled(MULTILINGUAL)))
+
+
+def kept(path, make):
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_text(json.dumps(make()))
+        path.with_suffix(".part").replace(path)
+    return json.loads(path.read_text())
+
+
+def run_peer(peer, documents, settings):
+    """For each setting, each document's boundaries."""
+    found = [[peer(d.sentences, d.document().lang, *setting) for setting in settings] for d in documents]
+    return list(zip(*found, strict=True))
+
+
+def peer_results(peer, corpora, name, documents):
+    """At its default, and at the threshold with the best Pk on this corpus's dev split, or else on wiki-en's."""
+    function, thresholds = peers.SEGMENTERS[peer]
+    dev = read_corpus(corpora / (name if "dev" in split_files(corpora / name) else "wiki-en"), "dev")
+    tuning = Report(name, [dev[index] for index in sampled(dev, TUNING_SENTENCES, seed=0)])
+    for threshold, found in zip(thresholds, run_peer(function, tuning.documents, [*zip(thresholds)]), strict=True):
+        tuning.add(threshold, found)
+    return run_peer(function, documents, [(), (min(tuning.systems, key=lambda system: system.scores["pk"]).name,)])
+
+
+def at_paragraphs(boundaries, document):
+    """The peers take no layout, so each of their cuts is moved to the nearest paragraph or turn."""
+    starts = np.array(document.paragraphs or boundaries)
+    return sorted({int(starts[np.abs(starts - boundary).argmin()]) for boundary in boundaries})
+
+
+def reports(corpora, name, folder):
+    documents = read_corpus(corpora / name)
+    for layout in (False, True)[: 1 + any(document.paragraphs for document in documents)]:
+        report = Report(name, documents, layout)
+        for model in ("fast", "accurate"):
+            results = segmenter_for(model).pipe(report.inputs, granularity="coarse" if name in COARSE else None)
+            path = folder / bundled(model).id.hash / f"{name}-{report.protocol}.json"
+            report.add(model, kept(path, lambda results=results: [result.boundaries for result in results]))
+        for peer in peers.SEGMENTERS:
+            for found in kept(folder / peer / f"{name}.json", lambda p=peer: peer_results(p, corpora, name, documents)):
+                report.add(peer, list(map(at_paragraphs, found, documents)) if layout else found)
+        yield report
+
+
+def table(title, headings, rows):
+    print(f"\n### {title}\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    print(*(f"| {' | '.join(row)} |" for row in rows), sep="\n")
+
+
+def label(report):
+    return f"`{report.name}`{', coarse' * (report.name in COARSE)}"
+
+
+def pk_row(report):
+    """The best is in bold."""
+    values = [f"{system.scores['pk']:.1f}" for system in report.systems[:2] + report.references + report.systems[2:]]
+    cells = [f"**{value}**" if value == min(values, key=float) else value for value in values]
+    return [label(report), *cells[:4], *(" / ".join(cells[first : first + 2]) for first in range(4, len(cells), 2))]
+
+
+def detail_row(report):
+    cells = [label(report)]
+    for system in report.systems[:2]:
+        cells.append("{:.1f}–{:.1f}".format(*interval(system.resamples["pk"])))
+        cells.append("{window_diff:.1f} / {f1:.1f} / {f1_50:.1f} / {count_ratio:.2f}".format(**system.scores))
+    return cells
+
+
+def by_language(report):
+    """The ids of `guides` begin with their language."""
+    languages = np.array([document.id.split("/")[0] for document in report.documents])
+    counts = report.systems[0].counts
+    pk = {
+        lang: 100 * counts[languages == lang, 1].sum() / counts[languages == lang, 0].sum() for lang in set(languages)
+    }
+    others = sorted(pk.keys() - {"en"})
+    values = [pk["en"], np.mean([pk[lang] for lang in others]), *(pk[lang] for lang in others)]
+    table(
+        "Pk of `fast` on `guides`, by language", ["en", "mean of the others", *others], [[f"{v:.1f}" for v in values]]
+    )
 
 
 def without_punctuation(documents, segmenter):
@@ -48,16 +133,21 @@ def without_punctuation(documents, segmenter):
     return 200 * hits / boundaries
 
 
-def main(corpora, split="test", model="fast"):
-    segmenter = segue.load(model)
-    print("| corpus | Pk (95%) | Pk, no boundaries | Pk, evenly spaced | WindowDiff | F1 | F1 ±50 words |", end="")
-    print(" count ratio | with layout: Pk / F1 ±50 / ratio |\n" + "|---" * 9 + "|")
-    for name in CORPORA:
-        if split in split_files(Path(corpora, name)):
-            print(row(name, read_corpus(Path(corpora, name), split), segmenter), flush=True)
-    bare = without_punctuation(read_corpus(Path(corpora, "podcast-syntax"), split), segmenter)
-    print(f"\npodcast-syntax without capitals and punctuation: F1 ±50 words {bare:.1f}")
+def main(corpora, folder):
+    warnings.simplefilter("ignore")
+    peers.check_texttiling("\n\n".join(read_corpus(corpora / "choi", "dev")[0].sentences))
+    done = [report for name in CORPORA for report in reports(corpora, name, folder)]
+    plain = [report for report in done if not report.with_layout]
+    headings = ["corpus", "`fast`", "`accurate`", "no boundaries", "evenly spaced", *peers.SEGMENTERS]
+    table("Pk, sentences only", headings, map(pk_row, plain))
+    table("Pk, with layout", headings, (pk_row(report) for report in done if report.with_layout))
+    others = "WindowDiff / F1 / F1 ±50 words / count ratio"
+    headings = ["corpus", "`fast`: Pk, 95%", others, "`accurate`: Pk, 95%", others]
+    table("Other measures, sentences only", headings, map(detail_row, plain))
+    by_language(plain[-1])
+    bare = without_punctuation(read_corpus(corpora / "podcast-syntax"), segue.load())
+    print(f"\nWithout capitals and punctuation, `fast` has F1 ±50 words of {bare:.1f} on `podcast-syntax`.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*map(Path, sys.argv[1:]))

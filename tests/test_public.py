@@ -9,20 +9,20 @@ import pytest
 
 import segue
 
-LIMITS = "count min-sentences max-sentences min-words max-words min-duration max-duration at"
-READING = "format output model encoding input-format"
+LIMITS = "granularity count min-sentences max-sentences min-words max-words min-duration max-duration at"
+READING = "format output model device lang encoding input-format"
 FLAGS = {
-    "split": f"{LIMITS} {READING} title-command title-timeout text-field",
+    "split": f"{LIMITS} {READING} title-command title-timeout text-field jobs resume",
     "chapters": f"{LIMITS} {READING} title-command title-timeout offset",
-    "chunk": f"{READING} max-tokens tokenizer max-chars min-tokens overlap prefix-headings text-field",
-    "eval": "model predictions split layout json html output",
+    "chunk": f"{READING} max-tokens tokenizer max-chars min-tokens overlap prefix-headings text-field jobs resume",
+    "eval": "model device granularity predictions split layout json html output",
     "train": "output recipe from",
 }
 
 
 def test_names():
-    expected = """Chunk Document InputError LimitError ModelError Report Segment Segmentation Segmenter SegueError
-    SegueWarning evaluate load parse read train"""
+    expected = """Chunk Document InputError LimitError ModelError Report Section Segment Segmentation Segmenter
+    SegueError SegueWarning evaluate load parse read train"""
     assert set(segue.__all__) == set(expected.split())
     assert all(getattr(segue, name).__name__ == name for name in segue.__all__)
 
@@ -34,13 +34,13 @@ def test_flags(cli, command):
 
 
 def test_output_fields(cli, talk_path):
-    segment = {"start", "end", "text", "title", "confidence", "start_time", "end_time", "speakers"}
+    segment = {"start", "end", "text", "title", "confidence", "level", "start_time", "end_time", "speakers"}
     assert json.loads(cli("split", talk_path, "-f", "json")[1])["segments"][0].keys() == segment
     assert json.loads(cli("split", talk_path, "-f", "jsonl")[1].splitlines()[0]).keys() == segment | {
         "source",
         "segment",
     }
-    chunk = segment - {"title", "confidence"} | {"id", "source", "segment", "tokens", "headings"}
+    chunk = segment - {"title", "confidence", "level"} | {"id", "source", "segment", "tokens", "headings"}
     assert json.loads(cli("chunk", talk_path)[1].splitlines()[0]).keys() == chunk
 
 

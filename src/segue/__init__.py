@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from segue.readers import parse, read
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
-    from segue.segments import Segment
+    from segue.segments import Section, Segment
     from segue.training import train
 
 __version__ = "0.1.0"
@@ -25,6 +25,7 @@ __all__ = [
     "LimitError",
     "ModelError",
     "Report",
+    "Section",
     "Segment",
     "Segmentation",
     "Segmenter",
@@ -45,6 +46,7 @@ _HOMES = {
     "LimitError": "errors",
     "ModelError": "errors",
     "Report": "evaluation.report",
+    "Section": "segments",
     "Segment": "segments",
     "Segmentation": "segmentation",
     "Segmenter": "segmenter",

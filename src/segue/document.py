@@ -12,6 +12,7 @@ import numpy as np
 from segue.arrays import Floats, Ints, running_total
 from segue.characters import count_words
 from segue.errors import InputError
+from segue.languages import ENGLISH, guess
 
 GUESSED = 7  # the level of a line of plain text that looks like a heading; Markdown's are 1 to 6
 
@@ -49,7 +50,7 @@ def _no_indices() -> Ints:
 class Document:
     """What `segue.read` and `segue.parse` return.
 
-    Public: `text`, `source`, `sentences`, `spans`, `speakers`, `times` and `words`.
+    Public: `text`, `source`, `lang`, `sentences`, `spans`, `speakers`, `times` and `words`.
     """
 
     text: str
@@ -63,9 +64,10 @@ class Document:
     source: str | None = None
     markdown: bool = False
     origin: float = 0.0  # when the recording starts, on the clock of the times above
+    lang: str = ENGLISH  # an ISO 639 code
 
     @staticmethod
-    def from_sentences(sentences: Iterable[str]) -> "Document":
+    def from_sentences(sentences: Iterable[str], lang: str | None = None) -> "Document":
         """The sentences joined, with a space after each but the last unless it ends in white space."""
         if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
             raise InputError(
@@ -77,7 +79,8 @@ class Document:
                 raise InputError(f"sentence {index} is {type(piece).__name__}: every sentence must be a str")
             if index + 1 < len(pieces) and not piece[-1:].isspace():
                 pieces[index] = piece + " "
-        return Document("".join(pieces), running_total(np.fromiter(map(len, pieces), np.int64))[:-1])
+        text, starts = "".join(pieces), running_total(np.fromiter(map(len, pieces), np.int64))[:-1]
+        return Document(text, starts, lang=lang or guess(text))
 
     def __len__(self) -> int:
         return len(self.starts)

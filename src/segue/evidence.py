@@ -24,8 +24,8 @@ class Evidence(NamedTuple):
     """For each sentence, the case for starting a segment there."""
 
     probabilities: Floats  # that the topic changes exactly here
-    confidences: Floats  # that it changes here or close by, if this is the best place for that cut
-    gains: Floats  # what the chooser earns by cutting here: positive at the method's own cuts only
+    confidences: Floats  # that it changes here or within 50 words
+    gains: Floats  # what the chooser earns by cutting here: positive at normal cuts only; see `granularity`
 
     @staticmethod
     def none(size: int, gain: float = -1.0) -> "Evidence":

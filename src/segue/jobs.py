@@ -1,8 +1,10 @@
 """What each command does to one document: from a source to the text that is printed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+import segue
 from segue import publishing
 from segue.chunks import Chunk, make_chunks
 from segue.chunks.ruler import Caps
@@ -24,6 +26,12 @@ def _segment(found: Document | Segments, segmenter: Segmenter, limits: Checked) 
         return segmenter.split(found, **limits)
     saved = Segmentation._of(found)
     return saved.recut(**limits) if limits else saved
+
+
+def settings(given: Mapping[str, Any], segmenter: Segmenter) -> str:
+    """All that a command's output depends on, from its arguments."""
+    options = {name: value for name, value in given.items() if name not in ("files", "output", "workers", "resume")}
+    return repr([segue.__version__, segmenter._method.id, options])
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ _HEADING = 200.0  # less 20 for each level down, so a small count keeps the top 
 _OUTSIDE_PROSE = -25.0
 _INSIDE_BLOCK = -50.0
 _UNDER_HEADING = -400.0
+_NEVER = -2.0  # no granularity makes a cut with this gain
 
 _SHORT_SECTION = 250  # words; under a Markdown heading, the method does not cut a shorter section
 _CLEARANCE = 40  # words that the method's cuts keep from a heading
@@ -72,12 +73,9 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     for whole, part in zip(evidence, found, strict=True):
         whole[rows[1:]] = part[1:]
     if len(rows) < _FEWEST_SENTENCES or document.word_totals[-1] < _FEWEST_WORDS:
-        gains[:] = _demoted(gains, gains > 0)
+        gains[:] = _demoted(gains, np.ones(len(gains), bool))
     elif (edges := document.time_edges) is not None:
-        least = Length("", edges, min(_SHORTEST_CHAPTER, (edges[-1] - edges[0]) / 8), most=False)
-        crowded = np.ones(len(gains), bool)
-        crowded[best_cuts(gains, [least]) or []] = False
-        gains[:] = _demoted(gains, crowded)
+        gains[:] = _demoted(gains, _crowded(gains, edges))
     inside = np.zeros(len(document), bool)
     for block in document.blocks:
         inside[block.first + 1 : block.end] = True
@@ -90,6 +88,8 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
         short = _SHORT_SECTION if levels.min() < GUESSED else 0
         gains[:] = cleared(gains, document.word_totals, marked, _CLEARANCE, short)
         tops = heading_tops(document)  # a run of headings is one boundary, and ranks as its highest
+        if tops.any():  # the headings make the sections, and the method's cuts are their subsections
+            gains[gains > 0] /= 2
         np.maximum.at(gains, tops, _HEADING - 20.0 * levels)
         probabilities[tops] = confidences[tops] = 1.0
     gains[under] = _UNDER_HEADING
@@ -99,8 +99,19 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     return Evidence(*(values.round(4) for values in evidence))
 
 
+def _crowded(gains: Floats, times: Floats) -> Bools:
+    """Cuts that would make too short a chapter. The normal cuts are settled first, and the finer ones between."""
+    least = Length("", times, min(_SHORTEST_CHAPTER, (times[-1] - times[0]) / 8), most=False)
+    normal = best_cuts(gains, [least]) or []
+    finer = np.where(gains > 0, -1.0, gains - _NEVER)
+    finer[normal] = _HEADING
+    crowded = np.ones(len(gains), bool)
+    crowded[best_cuts(finer, [least]) or []] = False
+    return crowded
+
+
 def cleared(gains: Floats, totals: Ints | Floats, cuts: Ints, clearance: float, short: float = 0) -> Floats:
-    """`gains` with no positive value within `clearance` of a cut, or between two under `short` apart."""
+    """`gains` with no cut of any granularity within `clearance` of a cut, or between two under `short` apart."""
     edges = np.concatenate([[0], cuts, [len(gains)]])
     section = np.searchsorted(edges, np.arange(len(gains)), side="right")
     before, after = totals[:-1] - totals[edges[section - 1]], totals[edges[section]] - totals[:-1]
@@ -109,5 +120,5 @@ def cleared(gains: Floats, totals: Ints | Floats, cuts: Ints, clearance: float, 
 
 
 def _demoted(gains: Floats, where: Bools) -> Floats:
-    """These cuts are no longer made unasked, and keep their order among themselves."""
-    return np.where(where & (gains > 0), -4 / (1 + np.abs(gains)), gains)
+    """These cuts are no longer made at any granularity, and keep their order among themselves."""
+    return np.where(where & (gains > _NEVER), _NEVER - 1 / (np.maximum(gains, _NEVER) + 1 - _NEVER), gains)

@@ -13,6 +13,7 @@ from segue.document import Document
 from segue.durations import clock, seconds
 from segue.errors import LimitError
 from segue.files import shorten
+from segue.granularity import NORMAL, check_granularity, gains_at
 from segue.layout import cleared
 
 _PIN_CLEARANCE = 30.0  # seconds that the model's own cuts keep from a pinned one
@@ -21,6 +22,7 @@ _PIN_CLEARANCE = 30.0  # seconds that the model's own cuts keep from a pinned on
 class Limits(TypedDict, total=False):
     """Keywords of `split`, `split_sentences`, `pipe` and `recut`. None means no limit."""
 
+    granularity: str | float | None
     count: int | None
     min_sentences: int | None
     max_sentences: int | None
@@ -48,7 +50,9 @@ def check(limits: Mapping[str, Any]) -> Checked:
             raise LimitError(f"there is no limit named {name!r}; use {', '.join(Limits.__annotations__)}")
         if value is None:
             continue
-        if name == "at":
+        if name == "granularity":
+            checked[name] = check_granularity(value)
+        elif name == "at":
             times = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
             if pins := sorted({seconds(time, name) for time in times}):
                 checked[name] = pins
@@ -83,6 +87,8 @@ def cut(document: Document, gains: Floats, limits: Checked) -> tuple[Document, l
         assert document.time_edges is not None
         gains = cleared(gains, document.time_edges, np.array(pins.cuts, np.int64), _PIN_CLEARANCE)
         rules.append(pins)
+    if "count" not in limits:
+        gains = gains_at(document, gains, limits.get("granularity", NORMAL))
     must_cut = limits.get("count", 1) > 1 or "at" in limits
     too_short: list[Rule] = []
     for name, bound in limits.items():

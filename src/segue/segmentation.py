@@ -17,7 +17,7 @@ from segue.writers.notebook import notebook_html
 class Segmentation(Segments):
     """A sequence of segments that tile `text`.
 
-    Public: `text`, `document`, `model`, `boundaries`, `probabilities`, and the methods below.
+    Public: `text`, `document`, `model`, `boundaries`, `probabilities`, `outline()`, and the methods below.
     """
 
     def recut(self, **limits: Unpack[Limits]) -> Self:
@@ -38,7 +38,7 @@ class Segmentation(Segments):
         return make_chunks(self, Caps.of(options))
 
     def format(self, name: str) -> str:
-        """As "text", "json", "jsonl", "markdown", "html", "youtube", "podcast", "ffmetadata" or "vtt"."""
+        """As "text", "outline", "json", "jsonl", "markdown", "html", "youtube", "podcast", "ffmetadata" or "vtt"."""
         return write(self, name)
 
     def save(self, path: AnyPath) -> None:

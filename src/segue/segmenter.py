@@ -1,16 +1,20 @@
 """From text to a segmentation: read, score, choose."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from segue import layout
 from segue.document import Document
-from segue.errors import InputError
-from segue.evidence import Evidence, Method
+from segue.errors import InputError, warn
+from segue.evidence import Evidence, Method, Passage
 from segue.files import AnyPath
+from segue.languages import ENGLISH, check_language
 from segue.limits import Checked, Limits, check, cut
+from segue.methods.encoder import Encoder
 from segue.methods.neural import Neural
-from segue.models.folder import find_model
+from segue.methods.runtime import check_device
+from segue.models.folder import MULTILINGUAL, bundled, find_model
 from segue.readers import read_prose
 from segue.segmentation import Segmentation
 
@@ -20,61 +24,77 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 200_000
 class Segmenter:
     """A model, ready to split. Get one from `segue.load`. It can be shared between threads, and pickled."""
 
-    def __init__(self, method: Method) -> None:
-        self._method = method
+    def __init__(self, method: Method, foreign: Method | None = None, announced: bool = False) -> None:
+        """`foreign` reads text that is not English, if `method` cannot; a warning says so if `announced`."""
+        self._method, self._foreign, self._announced = method, foreign, announced
 
     @property
     def name(self) -> str:
-        """The name of the weights, which every result records."""
+        """The name of the weights. Each result records those that it came from, which depend on its language."""
         return self._method.id.name
 
     def __repr__(self) -> str:
         return f"<Segmenter {self.name}>"
 
-    def split(self, text: str | Document, **limits: Unpack[Limits]) -> Segmentation:
+    def split(self, text: str | Document, *, lang: str | None = None, **limits: Unpack[Limits]) -> Segmentation:
         """Split plain text or Markdown (a str is never a path), or a document from `segue.read`."""
-        return self._split_all([_document(text)], check(limits))[0]
+        return self._split_all([_document(text, check_language(lang))], check(limits))[0]
 
-    def split_sentences(self, sentences: Iterable[str], **limits: Unpack[Limits]) -> Segmentation:
+    def split_sentences(
+        self, sentences: Iterable[str], *, lang: str | None = None, **limits: Unpack[Limits]
+    ) -> Segmentation:
         """Split text whose sentences you have found yourself. The boundaries index them."""
-        return self.split(Document.from_sentences(sentences), **limits)
+        return self.split(Document.from_sentences(sentences), lang=lang, **limits)
 
-    def pipe(self, texts: Iterable[str | Document], **limits: Unpack[Limits]) -> Iterator[Segmentation]:
+    def pipe(
+        self, texts: Iterable[str | Document], *, lang: str | None = None, **limits: Unpack[Limits]
+    ) -> Iterator[Segmentation]:
         """Split many texts: lazily, a few at a time, in order. Each result equals that of `split`."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError(f"pipe takes many texts, got {type(texts).__name__}: for one text, call split()")
-        checked = check(limits)
-        return (result for batch in _batches(texts) for result in self._split_all(batch, checked))
+        checked, batches = check(limits), _batches(texts, check_language(lang))
+        return (result for batch in batches for result in self._split_all(batch, checked))
+
+    def _method_for(self, document: Document) -> Method:
+        if self._foreign is None or document.lang == ENGLISH:
+            return self._method
+        if self._announced:
+            warn(f"{self.name} reads only English, so 'fast' was used for text in {document.lang!r}")
+        return self._foreign
 
     def _split_all(self, documents: Sequence[Document], limits: Checked) -> list[Segmentation]:
+        methods = [self._method_for(document) for document in documents]
         shown = [layout.prose(document) for document in documents]
-        passages = [layout.passage(d, rows) for d, rows in zip(documents, shown, strict=True) if len(rows) > 1]
-        scored = iter(self._method.score(passages) if passages else ())
+        passages: dict[Method, list[Passage]] = {}
+        for document, method, rows in zip(documents, methods, shown, strict=True):
+            if len(rows) > 1:
+                passages.setdefault(method, []).append(layout.passage(document, rows))
+        scored = {method: iter(method.score(own)) for method, own in passages.items()}
         results = []
-        for document, rows in zip(documents, shown, strict=True):
-            found = next(scored) if len(rows) > 1 else Evidence.none(len(rows))
+        for document, method, rows in zip(documents, methods, shown, strict=True):
+            found = next(scored[method]) if len(rows) > 1 else Evidence.none(len(rows))
             evidence = layout.with_layout(document, rows, found)
             pinned, boundaries = cut(document, evidence.gains, limits)
-            results.append(Segmentation(pinned, evidence, boundaries, self._method.id, limits))
+            results.append(Segmentation(pinned, evidence, boundaries, method.id, limits))
         return results
 
 
-def _document(text: str | Document) -> Document:
+def _document(text: str | Document, lang: str | None) -> Document:
     if isinstance(text, Document):
-        return text
+        return text if lang is None else replace(text, lang=lang)
     if not isinstance(text, str):
         raise InputError(
             f"expected a str or a Document, got {type(text).__name__}: for a file, pass segue.read(path); "
             "for a list of sentences, call split_sentences()"
         )
-    return read_prose(text)
+    return read_prose(text, lang)
 
 
-def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+def _batches(texts: Iterable[str | Document], lang: str | None) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for text in texts:
-        batch.append(_document(text))
+        batch.append(_document(text, lang))
         size += len(batch[-1].text)
         if len(batch) == _BATCH_DOCUMENTS or size > _BATCH_CHARACTERS:
             yield batch
@@ -83,6 +103,14 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def load(model: AnyPath = "fast") -> Segmenter:
-    """The bundled model, "fast", or a model folder made by `segue.train`."""
-    return Segmenter(Neural(find_model(model)))
+def load(model: AnyPath = "fast", *, device: str = "cpu") -> Segmenter:
+    """A bundled model, "fast" or "accurate", or a model folder made by `segue.train`.
+
+    `device` is where the encoder of "accurate" runs: "cpu", "cuda", "directml" or "coreml".
+    """
+    folder = find_model(model)
+    check_device(device)
+    method = Neural(folder, Encoder(device))
+    if model == "fast" or folder.encoder:
+        return Segmenter(method, Neural(bundled(MULTILINGUAL)), announced=model != "fast")
+    return Segmenter(method)

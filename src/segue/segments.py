@@ -5,9 +5,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, overload
 
+from segue.arrays import Ints
 from segue.document import Document
 from segue.evidence import Evidence, ModelId
 from segue.files import shorten
+from segue.granularity import COARSE, levels
 from segue.titles import make_titles
 
 
@@ -34,8 +36,13 @@ class Segment:
 
     @property
     def confidence(self) -> float:
-        """How likely it is that the topic changes at or near this start; 1 for the first segment."""
+        """The chance that the topic changes within 50 words of this start; 1 for the first segment."""
         return float(self._owner.evidence.confidences[self._first]) if self._index else 1.0
+
+    @property
+    def level(self) -> int:
+        """1 if it opens a section at coarse granularity, 2 if it first appears at normal, otherwise 3."""
+        return int(self._owner.levels[self._first])
 
     @property
     def start_time(self) -> float | None:
@@ -68,6 +75,16 @@ class Segment:
 
     def __repr__(self) -> str:
         return f"<Segment {self.start}:{self.end} {shorten(self.text[:100])}>"
+
+
+class Section(Segment):
+    """A top-level segment, with the segments of the result that it is made of."""
+
+    __slots__ = ("subsections",)
+
+    def __init__(self, owner: "Segments", index: int, subsections: list[Segment]) -> None:
+        super().__init__(owner, index)
+        self.subsections = subsections
 
 
 class Segments(Sequence[Segment]):
@@ -104,6 +121,18 @@ class Segments(Sequence[Segment]):
     @cached_property
     def titles(self) -> list[str]:
         return make_titles(self.document, self.edges, self.given_titles)
+
+    @cached_property
+    def levels(self) -> Ints:
+        return levels(self.document, self.evidence.gains)
+
+    def outline(self) -> list[Section]:
+        """The segments, grouped into sections. A section that is not divided has its one segment."""
+        opening = [index for index, segment in enumerate(self) if segment.level == COARSE]
+        parts = [self[first:end] for first, end in pairwise([*opening, len(self)])]
+        top = self.with_boundaries([self.edges[index] for index in opening[1:]])
+        top.given_titles |= {part[0]._first: part[0].title for part in parts if len(part) == 1}
+        return [Section(top, index, part) for index, part in enumerate(parts)]
 
     def with_boundaries(self, boundaries: Sequence[int]) -> Self:
         """A given title stays with a segment that does not change."""

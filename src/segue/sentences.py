@@ -6,6 +6,7 @@ from itertools import pairwise
 import sentencex
 
 from segue.characters import count_words, starts_cluster, without_surrogates
+from segue.languages import guess
 from segue.runons import split_run_on
 
 _WINDOW = 4000  # sentencex merges sentences, and turns quadratic, on much longer lines
@@ -13,6 +14,8 @@ _MOST_WORDS, _MOST_CHARACTERS = 90, 1000
 _MOST_BARE_WORDS = 30  # in a sentence that no full stop ends
 _LINE_BREAKS = "\r\n\x0b\x0c\x85\u2028\u2029"
 _VISIBLE = re.compile(r"[^\s\ufeff]")
+_THAI_SPACE = re.compile(r"(?<=[\u0e01-\u0e4e.?!]) ++(?=[\u0e01-\u0e2e\u0e40-\u0e44])")
+_THAI_SENTENCE = 60  # characters at least
 _STOPS = ".!?…:;。！？；：।؟۔"
 _CLOSERS = "\"')]}”’»」』）*_"
 
@@ -23,7 +26,8 @@ def ends_sentence(text: str) -> bool:
 
 
 class SentenceFinder:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, lang: str | None) -> None:
+        self.lang = lang or guess(text)
         flat = without_surrogates(text)
         for mark in _LINE_BREAKS:
             flat = flat.replace(mark, " ")
@@ -33,8 +37,8 @@ class SentenceFinder:
         """Where the second and later sentences of `text[start:end]` begin. Line breaks count as spaces."""
         if end - start < 4:
             return []
-        starts = []
-        for first, last in pairwise([start, *self._punctuated(start, end), end]):
+        starts, find = [], self._spaced if self.lang == "th" else self._punctuated
+        for first, last in pairwise([start, *find(start, end), end]):
             starts.append(first)
             if last - first > 2 * _MOST_BARE_WORDS and self._runs_on(first, last):
                 starts += split_run_on(self._flat, first, last)
@@ -47,13 +51,21 @@ class SentenceFinder:
         most = _MOST_WORDS if ends_sentence(sentence) else _MOST_BARE_WORDS
         return end - start > 2 * most and count_words(sentence) > most
 
+    def _spaced(self, start: int, end: int) -> list[int]:
+        """Thai has no full stop and no space between words: a space ends a clause or a sentence."""
+        starts = [start]
+        for space in _THAI_SPACE.finditer(self._flat, start, end):
+            if space.end() - starts[-1] >= _THAI_SENTENCE and end - space.end() >= _THAI_SENTENCE // 3:
+                starts.append(space.end())
+        return starts[1:]
+
     def _punctuated(self, start: int, end: int) -> list[int]:
         flat, starts = self._flat, []
         first_visible = _VISIBLE.search(flat, start, end)
         position = latest = first_visible.start() if first_visible else end
         while position < end:
             stop = min(position + _WINDOW, end)
-            for sentence in sentencex.get_sentence_boundaries("en", flat[position:stop])[1:]:
+            for sentence in sentencex.get_sentence_boundaries(self.lang, flat[position:stop])[1:]:
                 visible = _VISIBLE.search(flat, position + sentence["start_index"], stop)
                 if visible and (offset := visible.start()) > latest and _can_open(flat, offset):
                     starts.append(latest := offset)

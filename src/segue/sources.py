@@ -1,5 +1,6 @@
 """The documents behind a command's arguments: files, folders, standard input and JSON lines."""
 
+import hashlib
 import io
 import os
 import re
@@ -11,7 +12,8 @@ from typing import Any, BinaryIO
 
 from segue.document import Document
 from segue.errors import InputError
-from segue.files import MAX_BYTES, files_under, opened, read_bytes, read_stream, shorten
+from segue.files import MAX_BYTES, encode, files_under, opened, read_bytes, read_stream, shorten
+from segue.languages import check_language
 from segue.readers import interpret, read_prose
 from segue.readers.decoding import decode
 from segue.segments import Segments
@@ -30,6 +32,10 @@ class Reading:
     encoding: str | None = None
     format: str = "auto"
     text_field: str | None = None
+    lang: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lang", check_language(self.lang))
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,21 @@ class Source:
     encoding: str | None = None  # of `data`, where it is no longer the file's
     fault: InputError | None = None
 
+    def _status(self) -> tuple[int, int]:
+        try:
+            status = os.stat(self.name)
+        except (OSError, ValueError):
+            return 0, 0
+        return status.st_size, status.st_mtime_ns
+
+    def size(self) -> int:
+        return self._status()[0] if self.data is None else len(self.data)
+
+    def mark(self) -> bytes:
+        """Changes when the document does: a hash of its name with its bytes, or with its file's size and date."""
+        content = str(self._status()).encode() if self.data is None else self.data
+        return hashlib.sha256(encode(self.name) + b"\0" + content).digest()
+
     def read(self, reading: Reading) -> tuple[Document | Segments, dict[str, Any]]:
         """The document, or saved result, and a record's other fields."""
         if self.fault:
@@ -49,7 +70,7 @@ class Source:
         data = read_bytes(self.name) if self.data is None else self.data
         text = decode(data, self.name, self.encoding or reading.encoding)
         if not self.is_record:
-            return interpret(text, self.name, reading.format), {}
+            return interpret(text, self.name, reading.format, reading.lang), {}
         record, key = parse_json(text, self.name), reading.text_field or "text"
         if not isinstance(record, dict) or key not in record:
             has = f"it has {shorten(list(record))}" if isinstance(record, dict) else "it is not an object"
@@ -59,8 +80,9 @@ class Source:
             raise InputError(f"{self.name}: its field {key!r} is {shorten(body)}, not text; fix or drop the line")
         # A record's own id names it better than its line does, and survives a reordering of the file.
         name = f"{self.name.rpartition(':')[0]}#{record['id']}" if "id" in record else self.name
-        found = read_prose(body) if reading.format == "auto" else interpret(body, name, reading.format)
-        return (replace(found, source=name) if isinstance(found, Document) else found), record
+        if reading.format == "auto":
+            return replace(read_prose(body, reading.lang), source=name), record
+        return interpret(body, name, reading.format, reading.lang), record
 
 
 def sources(arguments: Sequence[str], reading: Reading, skip: Path | None = None) -> Iterator[Source]:

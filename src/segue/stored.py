@@ -10,6 +10,7 @@ from segue.document import GUESSED, Block, BlockKind, Document, Heading
 from segue.errors import InputError
 from segue.evidence import Evidence, ModelId
 from segue.files import shorten
+from segue.languages import check_language, guess
 from segue.limits import check
 from segue.segments import Segment, Segments
 
@@ -17,8 +18,16 @@ VERSION = 1
 
 
 def segment_fields(segment: Segment) -> dict[str, Any]:
-    names = ("start", "end", "text", "title", "confidence", "start_time", "end_time", "speakers")
+    names = ("start", "end", "text", "title", "confidence", "level", "start_time", "end_time", "speakers")
     return {name: getattr(segment, name) for name in names}
+
+
+def _sections(result: Segments) -> list[dict[str, Any]]:
+    numbers = iter(range(len(result)))
+    return [
+        {"start": s.start, "end": s.end, "title": s.title, "subsections": [next(numbers) for _ in s.subsections]}
+        for s in result.outline()
+    ]
 
 
 def to_data(result: Segments) -> dict[str, Any]:
@@ -27,8 +36,10 @@ def to_data(result: Segments) -> dict[str, Any]:
         "version": VERSION,
         "model": result.model._asdict(),
         "source": document.source,
+        "lang": document.lang,
         "limits": result.limits,
         "segments": [segment_fields(segment) for segment in result],
+        "sections": _sections(result),
         "sentences": {
             "starts": document.starts.tolist(),
             **{name: values.tolist() for name, values in result.evidence._asdict().items()},
@@ -150,4 +161,5 @@ def _document(data: dict[str, Any], text: str) -> Document:
     paragraphs = _rising(data["paragraphs"], "paragraphs", max(0, size - 1))
     source = None if data["source"] is None else str(data["source"])
     markdown, origin = bool(data["markdown"]), float(_numbers([data["origin"]], "times", (1,))[0])
-    return Document(text, starts, paragraphs, headings, blocks, speakers, clock, stamps, source, markdown, origin)
+    lang = check_language(data["lang"]) or guess(text)
+    return Document(text, starts, paragraphs, headings, blocks, speakers, clock, stamps, source, markdown, origin, lang)

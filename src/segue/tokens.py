@@ -61,5 +61,6 @@ class Tokenizer:
         return [len(encoding) for encoding in self._encode(texts, special=True)]
 
     def vocabulary(self) -> dict[str, int]:
-        """Ids by token, for a WordPiece tokenizer."""
-        return dict(json.loads(self.definition)["model"]["vocab"])
+        """Ids by token, for a WordPiece or Unigram tokenizer."""
+        listed = json.loads(self.definition)["model"]["vocab"]
+        return listed if isinstance(listed, dict) else {token: index for index, (token, _) in enumerate(listed)}

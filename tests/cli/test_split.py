@@ -22,7 +22,9 @@ def test_good_files_are_done_despite_bad_ones(cli, path, tmp_path):
     (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4")
     code, out, err = cli("split", tmp_path / "gone.txt", path, tmp_path / "paper.pdf", path, "--format", "json")
     assert code == 1
-    assert [json.loads(line)["source"] for line in out.splitlines()] == [str(path)] * 2
+    records = [json.loads(line) for line in out.splitlines()]
+    assert [record["source"] for record in records[1::2]] == [str(path)] * 2
+    assert [record.keys() for record in records[::2]] == [{"source", "error"}] * 2
     first, second = err.splitlines()
     assert "gone.txt: no such file" in first
     assert "paper.pdf: is a PDF" in second

@@ -10,13 +10,15 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 import segue  # noqa: E402
-from segue.evaluation.corpora import read_corpus  # noqa: E402
-from segue.methods.neural import probabilities_of  # noqa: E402
+from segue.evaluation.corpora import Labelled, read_corpus  # noqa: E402
+from segue.methods.decision import sigmoid  # noqa: E402
+from segue.methods.encoder import WIDTH, Encoder  # noqa: E402
 from segue.models.folder import find_model  # noqa: E402
 from segue.titles.ranker import Ranker  # noqa: E402
 from segue.training import checking, loop, run, titles  # noqa: E402
 from segue.training.examples import Example  # noqa: E402
 from segue.training.export import from_onnx  # noqa: E402
+from segue.training.levels import guessed_tops, known_tops  # noqa: E402
 from segue.training.network import Network  # noqa: E402
 from segue.training.recipe import NetworkRecipe, load_recipe  # noqa: E402
 
@@ -74,7 +76,9 @@ def test_the_exported_model_agrees_with_torch(folder, trained):
     path, network = trained
     for document in read_corpus(folder / "made", "dev"):
         table = find_model(path).table
-        expected = probabilities_of(checking.predict(network.eval(), table, Example.of(document, table), 32))
+        expected = sigmoid(
+            checking.predict(network.eval(), table, Example.of(document, known_tops(document), table), 32)[:, 0]
+        )
         found = segue.load(path).split_sentences(document.sentences).probabilities
         np.testing.assert_allclose(found[1:], expected[1:], atol=1e-4)
 
@@ -121,7 +125,7 @@ def test_an_exported_network_comes_back_whole(trained):
     restored = from_onnx(find_model(path), NetworkRecipe()).state_dict()
     same = {name.split(".")[0] for name, values in network.state_dict().items() if torch.equal(values, restored[name])}
     differ = {name for name, values in network.state_dict().items() if not torch.equal(values, restored[name])}
-    assert same == {"encoder", "first", "attention", "second", "boundary"}
+    assert same == {"encoder", "first", "attention", "second", "boundary", "top"}
     assert {name.split(".")[0] for name in differ - {"attention.score.bias"}} == {"coherence", "nearby", "paragraph"}
 
 
@@ -138,6 +142,33 @@ def test_edited_segmentations_adapt_the_bundled_model(talk, tmp_path, cli):
     assert code == 0
     assert after["f1"] > before["f1"] + 20
     assert all(f"\n{row} " in err for row in ("before", "after", "no boundaries", "evenly spaced"))
+
+
+def test_an_encoder_is_added_to_a_trained_model(folder, tmp_path, monkeypatch):
+    embedded = []
+
+    def run_encoder(self, ids):
+        embedded.append(ids)
+        return np.cos(ids.sum() * np.arange(WIDTH))[None]
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(Encoder, "_run", run_encoder)
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(
+        'name = "x"\nstart = "fast"\nencoder = "all-MiniLM-L6-v2"\nschedule = { steps = 3, batch = 100 }\n'
+        'sources = [{ name = "made", share = 1, speech = true, joined = 0.2, most_sentences = 200 }]'
+    )
+    first = segue.train(folder, output=tmp_path / "first", recipe=recipe)
+    assert from_onnx(find_model(first), NetworkRecipe()).encoder.meaning.weight[:, -WIDTH:].abs().sum() > 0
+    assert embedded
+    assert 5 < len(list(tmp_path.glob("segue/*/*.npy"))) < 12  # a sample of the 36 documents
+
+
+def test_levels_are_guessed_from_headings():
+    sentences, titles = ["So."] * 9, ["", "History", "In 1900", "Uses"]
+    known = [Labelled(str(n), sentences, [2, 4, 6], titles=titles, levels=[1, 2, 1]) for n in range(30)]
+    [tops] = guessed_tops([Labelled("new", sentences, [2, 4, 6], titles=["", "History", "In 1850", "Uses"])], known)
+    assert (tops > 0.5).tolist() == [True, False, True]
 
 
 def test_refusals_come_before_any_work(root, folder, trained, tmp_path):
@@ -157,6 +188,8 @@ def test_refusals_come_before_any_work(root, folder, trained, tmp_path):
         ("seed = 1", "name must be set"),
         ('name = "x"\nnetwork = { hiden = 3 }', "network.hiden is not a setting"),
         ('name = "x"\nschedule = { steps = 0 }', "schedule.steps is 0"),
+        ('name = "x"\nencoder = "bert"', "encoder is 'bert'"),
+        ('name = "x"\nsources = [{ name = "a", share = 1, levels_like = "b" }]', "must name one of the sources"),
         ('name = "x"\nwindow = "wide"', "type int"),
     ],
 )

@@ -39,6 +39,10 @@ class Caps:
     overlap: int  # in tokens, or in characters when only they are capped
     prefix: bool
     special: int  # what the tokenizer counts for an empty text
+    options: ChunkOptions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Caps.of, (self.options,)
 
     @staticmethod
     def of(options: ChunkOptions) -> "Caps":
@@ -60,7 +64,7 @@ class Caps:
             raise LimitError(f"max_tokens={tokens} is used up by the tokenizer's {special} special tokens; raise it")
         if overlap >= cap - (special if name == "max_tokens" else 0):
             raise LimitError(f"overlap={overlap} and {name}={cap} leave no room for new text; lower the overlap")
-        return Caps(count, tokens, characters, least, overlap, bool(options.get("prefix_headings")), special)
+        return Caps(count, tokens, characters, least, overlap, bool(options.get("prefix_headings")), special, options)
 
 
 class Ruler:

@@ -8,7 +8,9 @@ from typer import Argument, Option
 from segue.cli import options
 from segue.cli.messages import usage
 
-Format = StrEnum("Format", ["youtube", "podcast", "ffmetadata", "vtt", "markdown", "html", "text", "json", "jsonl"])
+Format = StrEnum(
+    "Format", ["youtube", "podcast", "ffmetadata", "vtt", "markdown", "html", "text", "outline", "json", "jsonl"]
+)
 
 
 def chapters(
@@ -16,6 +18,8 @@ def chapters(
     format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or youtube.")] = None,
     output: options.Output = None,
     model: options.Model = "fast",
+    device: options.Device = "cpu",
+    granularity: options.Granularity = None,
     count: options.Count = None,
     min_duration: options.MinDuration = None,
     max_duration: options.MaxDuration = None,
@@ -27,13 +31,14 @@ def chapters(
     max_words: options.MaxWords = None,
     title_command: options.TitleCommand = None,
     title_timeout: options.TitleTimeout = 30,
+    lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
 ) -> None:
     """Turn a transcript into titled chapters, ready to publish."""
     given = dict(locals())
     from segue import jobs, limits
-    from segue.cli.running import run
+    from segue.cli.running import Run
     from segue.durations import seconds
     from segue.segmenter import load
     from segue.sources import Reading
@@ -43,5 +48,7 @@ def chapters(
         checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
         shift = -seconds(offset[1:], "offset") if offset[:1] == "-" else seconds(offset.lstrip("+"), "offset")
-    reading, chosen = Reading(encoding, input_format), options.output_format(format, output, Format.youtube)
-    run(jobs.Chapters(load(model), reading, checked, chosen, titler, shift), [file], reading, output, chosen)
+        reading = Reading(encoding, input_format, lang=lang)
+    chosen = options.output_format(format, output, Format.youtube)
+    job = jobs.Chapters(load(model, device=device), reading, checked, chosen, titler, shift)
+    Run(job, output, chosen).over([file], reading)

@@ -1,7 +1,7 @@
 """`segue chunk`."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
@@ -30,30 +30,28 @@ def chunk(
         bool, Option("--prefix-headings", help="Add embed_text: the heading path, then the text.")
     ] = False,
     text_field: options.TextField = None,
+    workers: options.Workers = 1,
+    resume: options.Resume = False,
     format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or jsonl.")] = None,
     output: options.Output = None,
     model: options.Model = "fast",
+    device: options.Device = "cpu",
+    lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
 ) -> None:
     """Make retrieval chunks that follow topics and never pass a cap."""
+    given = dict(locals())
     from segue import jobs
-    from segue.chunks.ruler import Caps
-    from segue.cli.running import run
+    from segue.chunks.ruler import Caps, ChunkOptions
+    from segue.cli.running import Run
     from segue.segmenter import load
     from segue.sources import Reading
 
     with usage(LimitError):
-        caps = Caps.of(
-            {
-                "max_tokens": max_tokens,
-                "max_chars": max_chars,
-                "min_tokens": min_tokens,
-                "overlap": overlap,
-                "tokenizer": tokenizer,
-                "prefix_headings": prefix_headings,
-            }
-        )
-    reading = Reading(encoding, input_format, text_field)
+        caps = Caps.of(cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__}))
+    with usage():
+        reading = Reading(encoding, input_format, text_field, lang)
     chosen = options.output_format(format, output, Format.jsonl)
-    run(jobs.Chunks(load(model), reading, caps, chosen), files, reading, output, chosen)
+    job = jobs.Chunks(load(model, device=device), reading, caps, chosen)
+    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, reading)

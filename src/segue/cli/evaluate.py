@@ -21,6 +21,8 @@ def evaluate(
     predictions: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Another tool's boundaries, as JSON lines. Repeatable.")
     ] = None,
+    granularity: options.Granularity = None,
+    device: options.Device = "cpu",
     split: Annotated[Split, Option(help="For a folder with train, dev and test files.")] = Split.test,
     layout: Annotated[bool, Option("--layout", help="Show the model paragraphs, speakers and times.")] = False,
     json: Annotated[bool, Option("--json", help="Print JSON, with each document's scores.")] = False,
@@ -32,17 +34,19 @@ def evaluate(
     from segue.evaluation.page import report_page
     from segue.evaluation.report import Report, read_predictions
     from segue.files import write_text
+    from segue.limits import check
     from segue.segmenter import load
     from segue.writers.records import json_line
 
     with usage():
+        check({"granularity": granularity})
         if json and html:
             raise InputError("--json and --html are different outputs; give one of them")
-    segmenters = [(name, load(name)) for name in model or ([] if predictions else ["fast"])]
+    segmenters = [(name, load(name, device=device)) for name in model or ([] if predictions else ["fast"])]
     report = Report(str(corpus), read_corpus(corpus, split), layout)
     given = [(path.name, read_predictions(path, report.documents)) for path in predictions or ()]
     for name, segmenter in segmenters:
-        report.add_model(name, segmenter)
+        report.add_model(name, segmenter, granularity)
     for name, boundaries in given:
         report.add(name, boundaries)
     write_text(output, json_line(report.to_dict()) if json else report_page(report) if html else f"{report}\n")

@@ -10,7 +10,7 @@ import typer
 from segue.errors import SegueError
 
 _KEYWORD = re.compile(
-    r"(?<![\w/.'-])(?:((?:min|max)_(?:sentences|words|duration|tokens|chars))\b=?|(count|at|overlap|offset)=)"
+    r"(?<![\w/.'-])(?:((?:min|max)_(?:sentences|words|duration|tokens|chars))\b=?|(granularity|lang|count|at|overlap|offset)=)"
 )
 
 

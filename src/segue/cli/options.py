@@ -8,12 +8,20 @@ from typer import Option
 
 InputFormat = StrEnum("InputFormat", ["auto", "text", "markdown", "transcript"])
 
-Model = Annotated[str, Option("--model", "-m", metavar="NAME", help="'fast', or a model folder.")]
+Model = Annotated[str, Option("--model", "-m", metavar="NAME", help="'fast', 'accurate', or a model folder.")]
+Device = Annotated[str, Option(metavar="NAME", help="Where accurate's encoder runs: cpu, cuda, directml or coreml.")]
+Lang = Annotated[str | None, Option(metavar="CODE", help="The language, such as de. Default: guessed.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, whole or not at all.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, such as cp1251.")]
 ReadAs = Annotated[InputFormat, Option(help="Settle a file that is recognised wrongly.")]
 TextField = Annotated[str | None, Option(metavar="NAME", help="Read JSON lines, with the text in this field.")]
 
+Workers = Annotated[int, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Processes, for many documents.")]
+Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run to the same -o file.")]
+
+Granularity = Annotated[
+    str | None, Option("--granularity", "-g", metavar="LEVEL", help="coarse (1), normal (2), fine (3), or 0 to 4.")
+]
 Count = Annotated[int | None, Option(metavar="N", help="Exactly this many segments.")]
 MinSentences = Annotated[int | None, Option(metavar="N", help="Fewest sentences in a segment.")]
 MaxSentences = Annotated[int | None, Option(metavar="N", help="Most sentences in a segment.")]

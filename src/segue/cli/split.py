@@ -8,7 +8,7 @@ from typer import Argument, Option
 from segue.cli import options
 from segue.cli.messages import usage
 
-Format = StrEnum("Format", ["text", "json", "jsonl", "markdown", "html"])
+Format = StrEnum("Format", ["text", "outline", "json", "jsonl", "markdown", "html"])
 
 
 def split(
@@ -16,6 +16,8 @@ def split(
     format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or text.")] = None,
     output: options.Output = None,
     model: options.Model = "fast",
+    device: options.Device = "cpu",
+    granularity: options.Granularity = None,
     count: options.Count = None,
     min_sentences: options.MinSentences = None,
     max_sentences: options.MaxSentences = None,
@@ -27,13 +29,16 @@ def split(
     title_command: options.TitleCommand = None,
     title_timeout: options.TitleTimeout = 30,
     text_field: options.TextField = None,
+    workers: options.Workers = 1,
+    resume: options.Resume = False,
+    lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
 ) -> None:
     """Cut text, Markdown or transcripts where the topic changes."""
     given = dict(locals())
     from segue import jobs, limits
-    from segue.cli.running import run
+    from segue.cli.running import Run
     from segue.segmenter import load
     from segue.sources import Reading
     from segue.titles.outside import TitleCommand
@@ -41,5 +46,7 @@ def split(
     with usage():
         checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
-    reading, chosen = Reading(encoding, input_format, text_field), options.output_format(format, output, Format.text)
-    run(jobs.Split(load(model), reading, checked, chosen, titler), files, reading, output, chosen)
+        reading = Reading(encoding, input_format, text_field, lang)
+    chosen = options.output_format(format, output, Format.text)
+    job = jobs.Split(load(model, device=device), reading, checked, chosen, titler)
+    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, reading)

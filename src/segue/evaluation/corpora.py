@@ -36,6 +36,7 @@ class Labelled:
     speakers: Sequence[str | None] | None = None
     times: Sequence[float] | None = None
     titles: Sequence[str] | None = None
+    levels: Sequence[int] | None = None  # each boundary's heading depth
 
     def document(self, with_layout: bool = False) -> Document:
         document = Document.from_sentences(self.sentences)
@@ -163,6 +164,7 @@ def _from_record(record: Any, place: str, name: str) -> Labelled:
         optional("speakers", str | None, size),
         optional("times", int | float, size),
         optional("titles", str, len(boundaries) + 1),
+        optional("levels", int, len(boundaries)),
     )
 
 

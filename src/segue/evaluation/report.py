@@ -59,8 +59,8 @@ class Report:
     def add(self, name: str, boundaries: Sequence[Sequence[int]]) -> None:
         self.systems.append(self._system(name, boundaries))
 
-    def add_model(self, name: str, segmenter: Segmenter) -> None:
-        self.add(name, [result.boundaries for result in segmenter.pipe(self.inputs)])
+    def add_model(self, name: str, segmenter: Segmenter, granularity: str | float | None = None) -> None:
+        self.add(name, [result.boundaries for result in segmenter.pipe(self.inputs, granularity=granularity)])
 
     @property
     def scores(self) -> dict[str, float]:
@@ -128,12 +128,19 @@ class Report:
         return "\n".join(lines)
 
 
-def evaluate(segmenter: Segmenter, corpus: AnyPath, *, split: str = "test", layout: bool = False) -> Report:
+def evaluate(
+    segmenter: Segmenter,
+    corpus: AnyPath,
+    *,
+    split: str = "test",
+    layout: bool = False,
+    granularity: str | float | None = None,
+) -> Report:
     """Score a segmenter on a labelled corpus. It sees only the sentences unless `layout` is set."""
     if not isinstance(segmenter, Segmenter):
         raise InputError(f"expected a segmenter, got {shorten(segmenter)}: pass the result of segue.load()")
     report = Report(str(corpus), read_corpus(corpus, split), layout)
-    report.add_model(segmenter.name, segmenter)
+    report.add_model(segmenter.name, segmenter, granularity)
     return report
 
 

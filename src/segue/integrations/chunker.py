@@ -11,11 +11,7 @@ from segue.segmenter import load
 
 class Chunker:
     def __init__(self, model: AnyPath, options: ChunkOptions) -> None:
-        self._model, self._options = model, options
         self._segmenter, self._caps = load(model), Caps.of(options)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Chunker, (self._model, self._options)
 
     def chunks(self, texts: Iterable[str]) -> Iterator[list[Chunk]]:
         """Without chunks of white space alone, which embedding services refuse."""

@@ -15,6 +15,7 @@ from segue.methods.table import Table, Tokens, unit
 CUES_FIRST, CUES_LAST = 28, 4  # tokens kept from either end of a sentence
 PADDING = 0  # the id that fills a short sentence's cues
 SIGNALS = 75
+CONTEXT_SIGNALS = 38  # more of them, from an encoder's vectors
 
 _WIDTHS = np.array([1, 2, 3, 5, 8, 13, 24, 48, 96])
 _LOPSIDED = [(1, 4), (4, 1), (1, 16), (16, 1), (3, 12), (12, 3)]
@@ -45,9 +46,9 @@ class Layout:
 
 
 class Inputs(NamedTuple):
-    vectors: Floats  # sentences × the table's width
+    vectors: Floats  # sentences × the table's width, and then an encoder's
     cues: Ints  # sentences × (CUES_FIRST + CUES_LAST)
-    signals: Floats  # sentences × SIGNALS
+    signals: Floats  # sentences × SIGNALS, and then CONTEXT_SIGNALS
 
 
 def window_inputs(table: Table, tokens: Tokens, layout: Layout, edges: tuple[bool, bool]) -> Inputs:
@@ -68,7 +69,11 @@ def window_inputs(table: Table, tokens: Tokens, layout: Layout, edges: tuple[boo
             place,
         ]
     )
-    return Inputs(unit(sums), _cues(tokens), np.ascontiguousarray(signals.T, np.float32))
+    meaning = unit(sums)
+    if tokens.context is not None:
+        meaning = np.hstack([meaning, tokens.context])
+        signals = np.vstack([signals, _similarities(tokens.context * (norms / np.sqrt(norms**2 + 1.0))[:, None])])
+    return Inputs(meaning, _cues(tokens), np.ascontiguousarray(signals.T, np.float32))
 
 
 def _cues(tokens: Tokens) -> Ints:

@@ -1,6 +1,5 @@
 """A trained network, run by ONNX Runtime over overlapping windows."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,15 +8,18 @@ from typing import Any
 import numpy as np
 
 from segue.arrays import Floats
+from segue.errors import warn
 from segue.evidence import Evidence, ModelId, Passage
 from segue.files import shorten
-from segue.methods.features import SIGNALS, Inputs, Layout, window_inputs
-from segue.methods.pace import paced
-from segue.methods.peaks import evidence_from
+from segue.methods.decision import evidence_from
+from segue.methods.encoder import WIDTH, Encoder
+from segue.methods.features import CONTEXT_SIGNALS, SIGNALS, Inputs, Layout, window_inputs
+from segue.methods.runtime import session
 from segue.methods.table import Table, Tokens
 from segue.models.folder import ModelFolder
 
 _TOKENIZE_AT_ONCE = 4096  # sentences
+_UNREADABLE = 0.25  # the share of unknown tokens at which the user is warned
 
 
 def windows(size: int, window: int) -> Iterator[tuple[slice, slice]]:
@@ -40,17 +42,14 @@ def logits(run: Callable[[Inputs], Floats], table: Table, tokens: Tokens, layout
     return np.concatenate(parts).astype(np.float64)
 
 
-def probabilities_of(logits: Floats) -> Floats:
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
-    return probabilities
-
-
 class Neural:
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, encoder: Encoder | None = None) -> None:
+        """`encoder` runs the folder's encoder, if it names one; by default on the processor."""
         self._folder = folder
+        self._encoder = (encoder or Encoder()) if folder.encoder else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Neural, (replace(self._folder),)  # the config alone, without what has been loaded
+        return Neural, (replace(self._folder), self._encoder)  # the config alone, without what has been loaded
 
     @cached_property
     def id(self) -> ModelId:
@@ -58,40 +57,49 @@ class Neural:
 
     @cached_property
     def _session(self) -> Any:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; the API's switch can come too late
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()  # in case the host program imported it first
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        graph = self._folder.network()
+        graph, more = self._folder.network(), self._encoder is not None
         try:
-            session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            opened = session(graph)
         except Exception as error:  # onnxruntime's errors share no base class
             raise self._folder.damaged(f"its network is not valid: {shorten(str(error))}") from None
-        widths = {given.name: given.shape[-1] for given in session.get_inputs()}
-        if (widths.get("vectors"), widths.get("signals")) != (self._folder.table.codes.shape[1], SIGNALS):
+        widths = {given.name: given.shape[-1] for given in opened.get_inputs()}
+        wanted = self._folder.table.codes.shape[1] + more * WIDTH, SIGNALS + more * CONTEXT_SIGNALS
+        if (widths.get("vectors"), widths.get("signals")) != wanted:
             raise self._folder.damaged("its network does not match its table")
-        return session
+        return opened
 
     def _run(self, inputs: Inputs) -> Floats:
         # One window a call, so that no result depends on what else is being scored.
-        found: Floats = self._session.run(None, {name: rows[None] for name, rows in inputs._asdict().items()})[0]
-        return found.reshape(-1)
+        found: Floats = self._session.run(None, {name: rows[None] for name, rows in inputs._asdict().items()})[0][0]
+        return found
 
-    def score(self, passages: Sequence[Passage]) -> list[Evidence]:
+    def logits(self, passages: Sequence[Passage]) -> Iterator[Floats]:
         table = self._folder.table
         sentences = [sentence for passage in passages for sentence in passage.sentences]
         steps = range(0, len(sentences), _TOKENIZE_AT_ONCE)
         tokens = Tokens.join([table.tokenize(sentences[step : step + _TOKENIZE_AT_ONCE]) for step in steps])
-        evidence, done = [], 0
+        done = 0
         for passage in passages:
-            size = len(passage.sentences)
-            layout = Layout.of(size, passage.paragraphs, passage.speakers)
-            found = logits(self._run, table, tokens.span(done, done + size), layout, self._folder.window)
+            own = tokens.span(done, done := done + len(passage.sentences))
+            self._check_script(passage, own)
+            if self._encoder is not None:
+                own = replace(own, context=self._encoder.embed(own))
+            layout = Layout.of(len(own), passage.paragraphs, passage.speakers)
+            found = logits(self._run, table, own, layout, self._folder.window)
             if passage.odds is not None:
-                found += np.log(passage.odds)
-            evidence.append(evidence_from(paced(probabilities_of(found), passage.sentences, passage.words)))
-            done += size
-        return evidence
+                found[:, 0] += np.log(passage.odds)
+            yield found
+
+    def score(self, passages: Sequence[Passage]) -> list[Evidence]:
+        pairs = zip(self.logits(passages), passages, strict=True)
+        return [evidence_from(found, passage.sentences, passage.words) for found, passage in pairs]
+
+    def _check_script(self, passage: Passage, tokens: Tokens) -> None:
+        unknown = tokens.ids == self._folder.table.unknown
+        if unknown.sum() > _UNREADABLE * len(unknown):
+            sample = passage.sentences[int(np.bincount(tokens.owners()[unknown]).argmax())].strip()
+            if any(character.isalpha() and not character.isascii() for character in sample[:100]):
+                warn(
+                    f"the model {self.id.name} cannot read the script of {shorten(sample)}, so the cuts follow "
+                    "only lengths and paragraphs; check them, or train a model for this language"
+                )

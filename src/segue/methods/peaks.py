@@ -8,7 +8,6 @@ expected mistakes, on the scale of the segment length that the probabilities the
 import numpy as np
 
 from segue.arrays import Floats, Ints
-from segue.evidence import Evidence
 
 # Tuned once, on the dev splits together. Distances are shares of the expected segment length.
 _GATHER = 0.12  # a peak takes the probability within this distance
@@ -17,22 +16,32 @@ _PROBE = 0.5
 _EAGERNESS = 0.1  # the cost of missing a change, over that of inventing one
 _BREAK_EVEN = 0.4  # the gathered probability at which a peak's own merit is nil
 _WEAKEST = 0.05
+_FINE = 0.2  # the gathered probability that earns a fine cut
+_TOP_ODDS, _COARSE_EAGERNESS = 1.0, 0.0
 
 
-def evidence_from(probabilities: Floats) -> Evidence:
-    p = np.minimum(probabilities.astype(np.float64), 0.9999)
-    p[0] = 0.0
+def gains_from(p: Floats, tops: Floats) -> Floats:
+    """Above 1 at coarse cuts, above 0 at normal ones, and above -1 at fine ones.
+
+    `p` is below one, and zero for the first sentence. `tops` is the chance that a boundary is top-level.
+    """
     expected = len(p) / (p.sum() + 1)
     peaks, gathered = _gather(p, int(_GATHER * expected))
-    strong = gathered > _WEAKEST
-    cuts = _select(p, peaks[strong], gathered[strong], expected)
+    strength, strong = np.zeros(len(p)), gathered > _WEAKEST
+    strength[peaks] = gathered
+    cuts = _select(p, peaks[strong], gathered[strong], _EAGERNESS)
+    tops = tops * _TOP_ODDS / (1 + tops * (_TOP_ODDS - 1))
+    coarse = _select(p * tops, cuts, (strength * tops)[cuts], _COARSE_EAGERNESS)
 
-    confidences = p.copy()
-    confidences[peaks] = gathered
-    gains = np.log(p + 1e-7) - 2.0
-    gains[peaks] = np.log(gathered + 1e-7) - 0.1
-    gains[cuts] = 0.1 + 2 * confidences[cuts] + p[cuts]
-    return Evidence(p, confidences, gains)
+    gains: Floats = np.log(p + 1e-7) - 2.1
+    walls = np.concatenate([[0], cuts, [len(p)]])
+    after = np.searchsorted(walls, peaks, side="right")
+    crowded = np.minimum(peaks - walls[after - 1], walls[after] - peaks) < _APART * expected
+    gains[peaks] = np.maximum(gains[peaks], np.log(gathered + 1e-7) / -np.log(_FINE) - crowded - 0.01)
+    merit = (2 * strength + p) / 3
+    gains[cuts] = 0.01 + 0.98 * merit[cuts]
+    gains[coarse] = 1.01 + 0.98 * (merit * tops)[coarse]
+    return gains
 
 
 def _gather(p: Floats, reach: int) -> tuple[Ints, Floats]:
@@ -49,11 +58,12 @@ def _gather(p: Floats, reach: int) -> tuple[Ints, Floats]:
     return peaks, gathered[peaks]
 
 
-def _select(p: Floats, peaks: Ints, gathered: Floats, expected: float) -> list[int]:
+def _select(p: Floats, peaks: Ints, gathered: Floats, eagerness: float) -> Ints:
     """A probe asks whether two sentences k apart differ in topic. A cut answers yes to those it splits."""
+    expected = len(p) / (p.sum() + 1)
     k = max(2, round(_PROBE * expected))
     unbroken = np.cumsum(np.log1p(-p))
-    worth = 1 - 2 * np.exp(unbroken[k:] - unbroken[: max(0, len(p) - k)]) + _EAGERNESS
+    worth = 1 - 2 * np.exp(unbroken[k:] - unbroken[: max(0, len(p) - k)]) + eagerness
     totals = np.append(0, np.cumsum(worth)) / k
     behind = totals[np.clip(peaks - k, 0, len(worth))].tolist()
     up_to = totals[np.minimum(peaks, len(worth))].tolist()
@@ -78,4 +88,4 @@ def _select(p: Floats, peaks: Ints, gathered: Floats, expected: float) -> list[i
     while j >= 0:
         cuts.append(places[j])
         j = previous[j]
-    return cuts[::-1]
+    return np.array(cuts[::-1], np.int64)

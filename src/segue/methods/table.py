@@ -19,6 +19,7 @@ class Tokens:
 
     ids: Ints
     lengths: Ints
+    context: Floats | None = None  # a contextual encoder's vector for each sentence, if the model reads one
 
     @cached_property
     def offsets(self) -> Ints:
@@ -28,12 +29,14 @@ class Tokens:
         return len(self.lengths)
 
     def span(self, start: int, end: int) -> "Tokens":
-        return Tokens(self.ids[self.offsets[start] : self.offsets[end]], self.lengths[start:end])
+        context = None if self.context is None else self.context[start:end]
+        return Tokens(self.ids[self.offsets[start] : self.offsets[end]], self.lengths[start:end], context)
 
     def take(self, sentences: Ints) -> "Tokens":
         lengths = self.lengths[sentences]
         shift = self.offsets[sentences] - running_total(lengths)[:-1]
-        return Tokens(self.ids[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths)
+        context = None if self.context is None else self.context[sentences]
+        return Tokens(self.ids[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths, context)
 
     def owners(self) -> Ints:
         """For each token, the index of its sentence."""
@@ -41,7 +44,9 @@ class Tokens:
 
     @staticmethod
     def join(parts: Sequence["Tokens"]) -> "Tokens":
-        return Tokens(np.concatenate([p.ids for p in parts]), np.concatenate([p.lengths for p in parts]))
+        contexts = [part.context for part in parts if part.context is not None]
+        ids, lengths = np.concatenate([p.ids for p in parts]), np.concatenate([p.lengths for p in parts])
+        return Tokens(ids, lengths, np.concatenate(contexts) if contexts else None)
 
     @staticmethod
     def of(sentences: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
@@ -62,6 +67,11 @@ class Table:
         squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype=np.int32)
         scales: Floats = (self.weights / np.sqrt(np.maximum(squares, 1))).astype(np.float32)
         return scales
+
+    @cached_property
+    def unknown(self) -> int:
+        """The id that stands for characters outside the vocabulary; -1 if there is none."""
+        return int(np.append(-1, self.tokenizer.encode(["\N{EGYPTIAN HIEROGLYPH A001}"])[0])[-1])
 
     def tokenize(self, sentences: Sequence[str]) -> Tokens:
         return Tokens.of(sentences, self.tokenizer)

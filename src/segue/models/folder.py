@@ -14,11 +14,14 @@ import numpy as np
 from segue.errors import ModelError
 from segue.evidence import ModelId
 from segue.files import AnyPath, shorten
+from segue.languages import ENGLISH
+from segue.methods.encoder import NAME as ENCODER
 from segue.methods.table import Table
 from segue.tokens import Tokenizer
 
 VERSION = 1
-BUNDLED = Path(__file__).parent
+BUNDLED = Path(__file__).resolve().parent
+MULTILINGUAL = "fast-multilingual"
 _CONFIG, _TOKENIZER, _CODES, _WEIGHTS, _NETWORK = (
     "config.json",
     "tokenizer.json",
@@ -37,6 +40,7 @@ class ModelFolder:
     name: str
     window: int
     hashes: dict[str, str]
+    encoder: str | None = None
 
     @property
     def id(self) -> ModelId:
@@ -57,6 +61,8 @@ class ModelFolder:
 
     @cached_property
     def table(self) -> Table:
+        if self.path == BUNDLED / "accurate" and all(bundled().hashes[n] == self.hashes[n] for n in _FILES[:3]):
+            return bundled().table  # the package holds it once
         definition, *arrays = (self._read(name) for name in (_TOKENIZER, _CODES, _WEIGHTS))
         try:
             tokenizer = Tokenizer(definition.decode())
@@ -76,12 +82,12 @@ def _damaged(path: Path, fault: str) -> ModelError:
 
 
 def find_model(model: AnyPath) -> ModelFolder:
-    """The name "fast" always means the bundled model; a folder of that name is "./fast"."""
-    if model == "fast":
-        return bundled()
+    """The names "fast" and "accurate" always mean the bundled models; a folder of such a name is "./fast"."""
+    if model in ("fast", "accurate"):
+        return bundled(str(model))
     if not isinstance(model, str | os.PathLike) or not os.path.exists(Path(model, _CONFIG)):
         raise ModelError(
-            f"there is no model {shorten(str(model), 200)}: use 'fast', or the path of a folder that "
+            f"there is no model {shorten(str(model), 200)}: use 'fast', 'accurate', or the path of a folder that "
             f"segue train wrote, with its {_CONFIG}"
         )
     return _open(Path(model))
@@ -104,16 +110,27 @@ def _open(path: Path) -> ModelFolder:
         raise _damaged(path, f"{_CONFIG} lacks a valid name or window")
     if not isinstance(hashes, dict) or set(hashes) != set(_FILES):
         raise _damaged(path, f"{_CONFIG} does not list its files")
-    return ModelFolder(path.resolve(), name, window, hashes)
+    if (encoder := config.get("encoder")) not in (None, ENCODER):
+        raise ModelError(f"{path}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
+    return ModelFolder(path.resolve(), name, window, hashes, encoder)
 
 
-@cache
-def bundled() -> ModelFolder:
-    """The `fast` model, loaded once for segmenters, titles, token counts and plots alike."""
-    return _open(BUNDLED / "fast")
+def bundled(name: str = "fast") -> ModelFolder:
+    """Each is loaded once, for segmenters, titles, token counts and plots alike."""
+    return _open_once(BUNDLED / name)
 
 
-def write_model(path: Path, name: str, window: int, table: Table, network: bytes, training: Any) -> None:
+_open_once = cache(_open)
+
+
+def fast_for(lang: str) -> ModelFolder:
+    """The half of `fast` that reads this language."""
+    return bundled("fast" if lang == ENGLISH else MULTILINGUAL)
+
+
+def write_model(
+    path: Path, name: str, window: int, table: Table, network: bytes, training: Any, encoder: str = ""
+) -> None:
     """`training` records how the model was made, for people to read."""
     contents = {_TOKENIZER: table.tokenizer.definition.encode(), _NETWORK: network}
     for file, array in ((_CODES, table.codes), (_WEIGHTS, table.weights)):
@@ -121,6 +138,8 @@ def write_model(path: Path, name: str, window: int, table: Table, network: bytes
         contents[file] = buffer.getvalue()
     hashes = {file: hashlib.sha256(contents[file]).hexdigest() for file in _FILES}
     config = {"version": VERSION, "method": "neural", "name": name, "window": window, "files": hashes}
+    if encoder:
+        config["encoder"] = encoder
     contents[_CONFIG] = json.dumps(config | {"training": training}, indent=2).encode() + b"\n"
     path.mkdir(parents=True, exist_ok=True)
     for file, data in contents.items():

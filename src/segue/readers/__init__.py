@@ -7,6 +7,7 @@ from dataclasses import replace
 from segue.document import Document
 from segue.errors import InputError
 from segue.files import MAX_BYTES, AnyPath, read_bytes, shorten
+from segue.languages import check_language
 from segue.readers import pasted, tables
 from segue.readers.cues import Cue, Damage, assemble
 from segue.readers.decoding import decode
@@ -32,29 +33,30 @@ _MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdx)$", re.I)
 _Reader = Callable[[str, Damage], Iterable[Cue]]
 
 
-def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto") -> Document:
+def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", lang: str | None = None) -> Document:
     """Read plain text, Markdown, a transcript or a saved segmentation's document.
 
-    `format` is "auto", or one of "text", "markdown" and "transcript" to settle a doubtful file.
+    `format` is "auto", or one of "text", "markdown" and "transcript" to settle a doubtful file. `lang` is a
+    language code, for when the guess is wrong.
     """
-    return _document(interpret(decode(read_bytes(path), str(path), encoding), str(path), format))
+    return _document(interpret(decode(read_bytes(path), str(path), encoding), str(path), format, lang))
 
 
-def parse(content: str, *, format: str = "auto") -> Document:
+def parse(content: str, *, format: str = "auto", lang: str | None = None) -> Document:
     """As `read`, for a file's content that is already in a string."""
     if not isinstance(content, str):
         raise InputError(f"expected a str, got {type(content).__name__}: for a file, call segue.read(path)")
-    return _document(interpret(content, None, format))
+    return _document(interpret(content, None, format, lang))
 
 
 def _document(found: Document | Segments) -> Document:
     return found if isinstance(found, Document) else found.document
 
 
-def read_prose(text: str) -> Document:
+def read_prose(text: str, lang: str | None = None) -> Document:
     """Plain text or Markdown, whose `text` is the string itself."""
     _check_length(text)
-    return read_markdown(text) if looks_like_markdown(text) else read_text(text)
+    return read_markdown(text, lang) if looks_like_markdown(text) else read_text(text, lang)
 
 
 def _check_length(text: str) -> None:
@@ -62,28 +64,30 @@ def _check_length(text: str) -> None:
         raise InputError(f"a text of {len(text):,} characters is over the limit of {MAX_BYTES:,}; split it")
 
 
-def interpret(text: str, source: str | None, format: str = "auto") -> Document | Segments:
+def interpret(text: str, source: str | None, format: str = "auto", lang: str | None = None) -> Document | Segments:
     if format not in INPUT_FORMATS:
         raise InputError(f"unknown input format {shorten(format)}: use one of {', '.join(INPUT_FORMATS)}")
     _check_length(text)
-    name = source or "the text"
-    found = None if format in ("text", "markdown") else _structured(text.removeprefix("\ufeff"), name, format)
+    name, lang = source or "the text", check_language(lang)
+    found = None if format in ("text", "markdown") else _structured(text.removeprefix("\ufeff"), name, format, lang)
     if isinstance(found, Segments):
         return found
     if found is None and format == "auto":
-        found = read_markdown(text) if _MARKDOWN_NAME.search(name) else read_prose(text)
+        found = read_markdown(text, lang) if _MARKDOWN_NAME.search(name) else read_prose(text, lang)
     elif found is None:
-        found = read_markdown(text) if format == "markdown" else read_text(text)
+        found = read_markdown(text, lang) if format == "markdown" else read_text(text, lang)
     return replace(found, source=source)
 
 
-def _structured(text: str, name: str, format: str) -> Document | Segments | None:
+def _structured(text: str, name: str, format: str, lang: str | None) -> Document | Segments | None:
     if fenced := _FENCED.fullmatch(text):  # a transcript copied from a chat, with its code fence
         text = fenced[1]
     damage, sample = Damage(name), text[:_SAMPLE]
     if _JSON.match(sample) and not _prose_follows(sample):
         data = parse_json(text, name)
-        return from_data(data, name) if is_stored(data) else assemble(read_speech_json(data, damage), damage, "JSON")
+        if is_stored(data):
+            return from_data(data, name)
+        return assemble(read_speech_json(data, damage), damage, "JSON", lang)
     if sample.startswith(";FFMETADATA") or (format == "auto" and pasted.is_chapter_list(sample)):
         raise InputError(
             f"{name}: is a list of chapters, not a transcript; pass the transcript, or give --input-format"
@@ -100,7 +104,7 @@ def _structured(text: str, name: str, format: str) -> Document | Segments | None
         kind, reader = "a transcript", pasted.read_stamped if timed else pasted.read_dialogue
     else:
         return None
-    return assemble(reader(text, damage), damage, kind)
+    return assemble(reader(text, damage), damage, kind, lang)
 
 
 def _prose_follows(text: str) -> bool:

@@ -53,7 +53,7 @@ class Damage:
             warn(f"{self.name}: left out {cues} and read the rest ({'; '.join(self.first)}{more})")
 
 
-def assemble(found: Iterable[Cue], damage: Damage, kind: str) -> Document:
+def assemble(found: Iterable[Cue], damage: Damage, kind: str, lang: str | None) -> Document:
     """The spoken words in order of time, with a blank line between turns."""
     cues = _cleaned(found, damage)
     if not any(any(map(str.isalnum, cue.text)) for cue in cues):
@@ -84,7 +84,7 @@ def assemble(found: Iterable[Cue], damage: Damage, kind: str) -> Document:
     breaks = set(turns)
     if stamps is not None and 40 * sum(map(text.count, ".?!。？！")) < count_words(text):
         breaks.update((np.flatnonzero(stamps[1:, 2] - stamps[:-1, 3] >= _SENTENCE_PAUSE) + 1).tolist())
-    finder, starts = SentenceFinder(text), []
+    finder, starts = SentenceFinder(text, lang), []
     for start, end in pairwise([*(spans[index][0] for index in sorted(breaks)), len(text)]):
         starts += [start, *finder.later_starts(start, end)]
     offsets = np.array(starts)
@@ -92,9 +92,8 @@ def assemble(found: Iterable[Cue], damage: Damage, kind: str) -> Document:
     sizes = np.diff(opening, append=len(starts))
     speakers = tuple(cues[index].speaker for index, n in zip(turns, sizes, strict=True) for _ in range(n))
     clock = None if stamps is None else times_of(stamps, offsets, np.append(offsets[1:], len(text)))
-    return Document(
-        text, offsets, opening[1:], speakers=speakers if any(speakers) else None, clock=clock, stamps=stamps
-    )
+    named = speakers if any(speakers) else None
+    return Document(text, offsets, opening[1:], speakers=named, clock=clock, stamps=stamps, lang=finder.lang)
 
 
 def _cleaned(found: Iterable[Cue], damage: Damage) -> list[Cue]:

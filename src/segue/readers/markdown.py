@@ -189,15 +189,15 @@ def _plain(words: str) -> str:
     return re.sub("\0", lambda _: next(code, " "), unescaped).strip()
 
 
-def read_markdown(text: str) -> Document:
+def read_markdown(text: str, lang: str | None = None) -> Document:
     lines = []
     for match in _LINE.finditer(text):
         raw = match[1].lstrip("\ufeff")
         margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
         lines.append(_Line(match.start(), match.end(1), len(margin.expandtabs(4)), raw.strip()))
-    scanner = _Scanner(text, lines, SentenceFinder(text))
+    scanner = _Scanner(text, lines, SentenceFinder(text, lang))
     scanner.scan()
     starts = np.array([0, *scanner.starts[1:]] if text else [], np.int64)
     blocks = tuple(sorted(scanner.blocks, key=lambda block: (block.first, -block.end)))
     paragraphs = np.array(scanner.paragraphs, np.int64)
-    return Document(text, starts, paragraphs, tuple(scanner.headings), blocks, markdown=True)
+    return Document(text, starts, paragraphs, tuple(scanner.headings), blocks, markdown=True, lang=scanner.finder.lang)

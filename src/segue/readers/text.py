@@ -33,14 +33,14 @@ class _Run(NamedTuple):
     after_blank: bool
 
 
-def read_text(text: str) -> Document:
+def read_text(text: str, lang: str | None = None) -> Document:
     runs = [run for block in _blocks(text) for run in _runs(block)]
+    finder = SentenceFinder(text, lang)
     if not runs:
-        return Document(text, np.zeros(min(1, len(text)), np.int64))
+        return Document(text, np.zeros(min(1, len(text)), np.int64), lang=finder.lang)
     # Without blank lines to go by, each line that stands alone is a paragraph.
     by_line = 5 * sum(run.after_blank for run in runs[1:]) < len(runs) - 1
     headings = _heading_runs(text, runs, by_line)
-    finder = SentenceFinder(text)
     starts: list[int] = []
     paragraphs, found = [], []
     for index, run in enumerate(runs):
@@ -52,7 +52,7 @@ def read_text(text: str) -> Document:
         else:
             starts += finder.later_starts(run.start + run.marker, run.end)
     starts[0] = 0
-    return Document(text, np.array(starts), np.array(paragraphs, np.int64), tuple(found))
+    return Document(text, np.array(starts), np.array(paragraphs, np.int64), tuple(found), lang=finder.lang)
 
 
 def _blocks(text: str) -> Iterator[list[_Line]]:

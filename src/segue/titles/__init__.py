@@ -8,7 +8,7 @@ import numpy as np
 
 from segue import layout
 from segue.document import GUESSED, Document
-from segue.models.folder import bundled
+from segue.languages import ENGLISH
 from segue.titles.phrases import Phrases, stem
 from segue.titles.ranker import Ranker
 from segue.titles.words import CONNECTORS, FILLERS
@@ -38,7 +38,7 @@ def make_titles(document: Document, edges: Sequence[int], given: Mapping[int, st
         for end, text in enumerate(texts, 1):
             size += len(text)
             if size > _BLOCK or end == len(texts):
-                _fill(titles, texts, range(start, end))
+                _fill(titles, texts, range(start, end), document.lang)
                 start, size = end, 0
     return [title or "" for title in titles]
 
@@ -47,7 +47,7 @@ def _opens_with_introduction(document: Document, end: int) -> bool:
     """A short first chapter of English speech is greetings, which no phrase of its own describes."""
     speech = document.clock is not None or document.speakers is not None
     short = document.word_totals[end] < min(_INTRODUCTION, document.word_totals[-1] / 6)
-    return bool(speech and short and document.text.count(" the ", 0, 5000) > 3)
+    return bool(speech and short and document.lang == ENGLISH)
 
 
 def _from_headings(document: Document) -> dict[int, str]:
@@ -70,8 +70,8 @@ def _prose(document: Document, edges: Sequence[int]) -> list[str]:
     return texts
 
 
-def _fill(titles: list[str | None], texts: list[str], block: range) -> None:
-    phrases = Phrases(texts[block.start : block.stop], bundled().table)
+def _fill(titles: list[str | None], texts: list[str], block: range, lang: str) -> None:
+    phrases = Phrases(texts[block.start : block.stop], lang)
     scores = _ranker().scores(phrases) - _PASSING * phrases.passing
     used = {title.lower() for title in titles[block.start : block.stop] if title}
     for index, (low, high) in zip(block, pairwise(phrases.segment_edges), strict=True):
@@ -86,7 +86,7 @@ def _fill(titles: list[str | None], texts: list[str], block: range) -> None:
         )
         title, best = next(fresh, (f"Part {index + 1}", 0.0))
         used.add(title.lower())
-        if len(texts[index]) > _TWO_SUBJECTS and " the " in texts[index] and _is_simple(title, 2):
+        if len(texts[index]) > _TWO_SUBJECTS and lang == ENGLISH and _is_simple(title, 2):
             close = (phrase for phrase, score in fresh if score > best - _RUNNER_UP)
             if second := next((p for p in close if _is_simple(p, 3) and not _stems(p) & _stems(title)), None):
                 title = f"{title} and {second}"

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from segue.arrays import Bools, Floats, Ints, running_total
 from segue.characters import CJK, is_cjk
-from segue.methods.table import Table, unit
-from segue.titles.words import CJK_BREAKS, CONNECTORS, FILLERS
+from segue.languages import COMMON_WORDS, ENGLISH
+from segue.methods.table import unit
+from segue.models.folder import bundled, fast_for
+from segue.titles.words import CJK_BREAKS, CONNECTORS, FILLERS, FOREIGN_CONNECTORS, FOREIGN_FILLERS
 
 MEASURES = 22
 _LONGEST, _MOST_CHARACTERS = 6, 60
+_COMMON = 0.16  # the length of a function word's vector, at most
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"  # \w lacks these
 _LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
 _TOKEN = re.compile(
@@ -30,7 +33,13 @@ def stem(word: str) -> str:
     return (word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word)[:7]
 
 
-def _kind(word: str) -> int:
+def _kind(word: str, lang: str) -> int:
+    if lang != ENGLISH and word in FOREIGN_CONNECTORS and word in COMMON_WORDS.get(lang, ()):
+        return _CONNECTOR
+    if lang != ENGLISH and (
+        word in FOREIGN_FILLERS or word in FOREIGN_CONNECTORS or word in COMMON_WORDS.get(lang, ())
+    ):
+        return _BARRIER
     if word in CONNECTORS:
         return _CONNECTOR
     unusable = len(word) < 2 or len(word) > 30 or "://" in word or not any(map(str.isalpha, word))
@@ -40,11 +49,15 @@ def _kind(word: str) -> int:
 
 
 @lru_cache(maxsize=2**16)
-def _describe(spelling: str) -> tuple[str, str, bytes]:
+def _describe(spelling: str, lang: str) -> tuple[str, str, bytes]:
     """A word in lower case, its stem, and a byte each: kind, length, no spaces, capitals, line break."""
     word = spelling.lower().replace("’", "'")
     capitals = not spelling.islower() and not spelling.isdigit()
-    return word, stem(word), bytes([_kind(word), min(len(word) + 1, 255), is_cjk(word[0]), capitals, word == "\n"])
+    return (
+        word,
+        stem(word),
+        bytes([_kind(word, lang), min(len(word) + 1, 255), is_cjk(word[0]), capitals, word == "\n"]),
+    )
 
 
 def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
@@ -55,7 +68,7 @@ def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
 class Phrases:
     """Each phrase is the words `first` to `last`: content words at both ends, and no filler or punctuation."""
 
-    def __init__(self, segments: Sequence[str], table: Table) -> None:
+    def __init__(self, segments: Sequence[str], lang: str = ENGLISH) -> None:
         split = [(_TOKEN if _NOT_SIMPLE.search(text) else _SIMPLE_TOKEN).findall(f"\n{text}\n\n") for text in segments]
         self._words = [word for words in split for word in words]
         offsets = running_total(np.array([len(words) for words in split]))
@@ -63,19 +76,23 @@ class Phrases:
 
         spellings, spelling = _number(self._words)
         self._spelt = set(spellings)
-        lowered, stems, traits = zip(*map(_describe, spellings), strict=True)
+        lowered, stems, traits = zip(*map(_describe, spellings, repeat(lang)), strict=True)
         self.spellings, type_of = _number(lowered)
         self.types, self._stems = type_of[spelling], _number(stems)[1][spelling]
         kinds, characters, unspaced, capitals, breaks = (
             np.frombuffer(b"".join(traits), np.uint8).reshape(-1, 5)[spelling].T
         )
-        self.content = kinds == _CONTENT
 
-        tokens = table.tokenize(self.spellings)
+        # The ranker knows words by their English tokens; their meaning comes from the language's own table.
+        tokens, table = bundled().table.tokenize(self.spellings), fast_for(lang).table
         padded = np.append(tokens.ids, 0)
         ends = np.column_stack([tokens.offsets[:-1], tokens.offsets[1:] - 1])
         self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
-        self.type_vectors = table.sums(tokens)
+        self.type_vectors = table.sums(tokens if lang == ENGLISH else table.tokenize(self.spellings))
+        if lang != ENGLISH:  # the table weighs down the function words of languages that have no list here
+            common = np.linalg.norm(self.type_vectors, axis=1)[self.types] < _COMMON
+            kinds = np.where(common & (kinds == _CONTENT) & (unspaced == 0), _BARRIER, kinds)
+        self.content = kinds == _CONTENT
 
         self.first, self.last, identity = self._enumerate(kinds, unspaced > 0, running_total(characters))
         self.segment_edges = np.searchsorted(self.first, offsets).tolist()

@@ -4,6 +4,10 @@
 CONNECTORS = frozenset(
     """
     a an the of and or for in on to with from at as by vs versus between without into
+    """.split()
+)
+FOREIGN_CONNECTORS = frozenset(
+    """
     der die das des dem den ein eine einer eines und oder von vom zu zum zur im mit für auf bei aus nach
     de du la le les un une et ou en au aux pour dans sur par avec el los las del al una y con por para
     di il della e da do dos em um uma het een van voor op
@@ -33,6 +37,10 @@ FILLERS = frozenset(
     through during before after around across along against among within upon onto toward towards via per
     hell damn shit fuck fucking freaking crap gosh
     thus therefore hence instead together etc e.g i.e
+    """.split()
+)
+FOREIGN_FILLERS = frozenset(
+    """
     ist sind war waren wird werden wurde wurden hat haben hatte kann können nicht auch sich er sie es wir ich
     dass aber wenn wie als noch nur schon sehr diese dieser dieses sein seine ihre einen einem
     est sont était être avoir ont je tu elle nous vous ils elles ce cette ces qui que quoi ne pas plus mais

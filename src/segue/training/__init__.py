@@ -5,7 +5,7 @@ from pathlib import Path
 
 from segue.errors import InputError, missing_extra
 from segue.files import AnyPath, as_path
-from segue.models.folder import find_model
+from segue.models.folder import fast_for, find_model
 from segue.training.data import load_data
 from segue.training.recipe import load_recipe
 
@@ -23,12 +23,13 @@ def train(
         rebuilding = from_model is None and any((folder / s.name).is_dir() for s in load_recipe("fast").sources)
         recipe = "fast" if rebuilding else "tune"
     chosen = load_recipe(recipe)
-    if from_model is None and recipe == "tune":
-        from_model = "fast"
+    from_model = from_model or chosen.start or None
     base = None if from_model is None else find_model(from_model)
     if target.exists() and not (target.is_dir() and not any(target.iterdir())):
         raise InputError(f"{output}: exists already; remove it, or choose another output folder")
     data = load_data(folder, chosen)
+    if from_model == "fast":
+        base = fast_for(max(data.recipe.sources, key=lambda source: source.share).language)
     if not all(map(find_spec, ("torch", "onnx"))):
         raise missing_extra("Training", "train")
     from segue.training.run import run

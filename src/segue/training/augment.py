@@ -13,6 +13,7 @@ from segue.methods.features import Layout
 from segue.methods.table import Table, Tokens
 from segue.runons import split_run_on
 from segue.training.examples import Example, marks
+from segue.training.levels import UNKNOWN
 
 _PUNCTUATION = re.compile(r"[^\w\s'’]")
 
@@ -39,7 +40,7 @@ def without_punctuation(example: Example, punctuation: Bools) -> Example:
     tokens = example.tokens
     kept = ~punctuation[tokens.ids]
     lengths = np.bincount(tokens.owners()[kept], minlength=len(tokens))
-    return replace(example, tokens=Tokens(tokens.ids[kept], lengths))
+    return replace(example, tokens=Tokens(tokens.ids[kept], lengths, tokens.context))
 
 
 def thinned(example: Example, rng: Generator) -> Example:
@@ -48,15 +49,14 @@ def thinned(example: Example, rng: Generator) -> Example:
     opening[0] = True
     opening[1:] |= opening[:-1].copy()
     rows = np.flatnonzero(opening | (rng.random(len(example)) < rng.uniform(0.5, 0.95)))
-    return Example(example.tokens.take(rows), example.labels[rows], example.layout.take(rows), example.edges)
+    return example.take(rows)
 
 
 def repeated(example: Example, times: int) -> Example:
     rows = np.tile(np.arange(len(example)), times)
-    restarts, layout = (rows == 0) & (np.arange(len(rows)) > 0), example.layout.take(rows)
-    return Example(
-        example.tokens.take(rows), example.labels[rows] | restarts, replace(layout, opens=layout.opens | restarts)
-    )
+    restarts, told = (rows == 0) & (np.arange(len(rows)) > 0), example.take(rows)
+    layout = replace(told.layout, opens=told.layout.opens | restarts)
+    return replace(told, labels=told.labels | restarts, layout=layout, edges=(True, True))
 
 
 def run_on(example: Example, sentences: Sequence[str], table: Table) -> Example:
@@ -64,7 +64,13 @@ def run_on(example: Example, sentences: Sequence[str], table: Table) -> Example:
     bare = [_PUNCTUATION.sub("", sentence.replace("-", " ")).strip() + " " for sentence in sentences]
     text = "".join(bare)
     starts = np.array([0, *split_run_on(text, 0, len(text))])
-    truth = running_total(np.array([len(sentence) for sentence in bare]))[:-1][example.labels]
+    offsets = running_total(np.array([len(sentence) for sentence in bare]))
+    truth = offsets[:-1][example.labels]
     nearest = np.abs(truth[:, None] - starts).argmin(axis=1)
     tokens = table.tokenize([text[a:b] for a, b in pairwise([*starts, len(text)])])
-    return Example(tokens, marks(len(starts), nearest), Layout.of(len(starts)), example.edges)
+    size = len(starts)
+    if example.tokens.context is not None:  # each piece takes the vector of the sentence around its middle
+        middles = (starts + np.append(starts[1:], len(text))) / 2
+        around = np.searchsorted(offsets[1:-1], middles, side="right")
+        tokens = replace(tokens, context=example.tokens.context[around])
+    return Example(tokens, marks(size, nearest), np.full(size, UNKNOWN), Layout.of(size), example.edges)

@@ -15,6 +15,7 @@ from segue.evaluation.corpora import Labelled
 from segue.methods.features import window_inputs
 from segue.methods.table import Table
 from segue.training import augment
+from segue.training.distil import is_wordlike
 from segue.training.examples import Example
 from segue.training.joining import Joiner
 from segue.training.recipe import Recipe, Source
@@ -37,17 +38,19 @@ class Batch(NamedTuple):
     signals: Tensor
     lengths: Tensor
     labels: Tensor
+    tops: Tensor
     opens: Tensor  # hidden paragraph starts; -1 where they are shown or unknown
 
 
 def collate(examples: Sequence[Example], table: Table) -> Batch:
     inputs = [window_inputs(table, example.tokens, example.layout, example.edges) for example in examples]
     hidden = [np.full(len(e), -1) if e.hidden_opens is None else e.hidden_opens.astype(int) for e in examples]
-    columns = [*zip(*inputs, strict=True), [example.labels for example in examples], hidden]
-    vectors, cues, signals, labels, opens = (
+    columns = [*zip(*inputs, strict=True), [e.labels for e in examples], [e.tops for e in examples], hidden]
+    vectors, cues, signals, labels, tops, opens = (
         pad_sequence([torch.from_numpy(rows) for rows in column], batch_first=True) for column in columns
     )
-    return Batch(vectors, cues, signals, torch.tensor([len(e) for e in examples]), labels.float(), opens.float())
+    lengths = torch.tensor([len(example) for example in examples])
+    return Batch(vectors, cues, signals, lengths, labels.float(), tops.float(), opens.float())
 
 
 def _favour(document: Labelled, source: Source) -> float:
@@ -74,7 +77,7 @@ class Supply:
         ]
         self._punctuation = np.zeros(len(table.weights), bool)
         for token, index in table.tokenizer.vocabulary().items():
-            self._punctuation[index] = not any(map(str.isalnum, token)) and token not in "'’"
+            self._punctuation[index] = not is_wordlike(token) and token not in "'’▁"
 
     def batches(self, first_step: int) -> Iterator[Batch]:
         pool, done = divmod(first_step, _POOL)

@@ -8,10 +8,9 @@ import torch
 from segue.arrays import Floats
 from segue.evaluation.corpora import Labelled
 from segue.evaluation.metrics import scores, tally
+from segue.methods.decision import evidence_from
 from segue.methods.features import Inputs, Layout
-from segue.methods.neural import logits, probabilities_of
-from segue.methods.pace import paced
-from segue.methods.peaks import evidence_from
+from segue.methods.neural import logits
 from segue.methods.table import Table
 from segue.training.batches import Material
 from segue.training.examples import Example
@@ -45,7 +44,7 @@ def _pk(predictions: Sequence[tuple[Labelled, Floats]], shift: float = 0.0) -> f
     tallies = []
     for document, found in predictions:
         words = document.document().word_totals
-        evidence = evidence_from(paced(probabilities_of(found + shift), document.sentences, np.diff(words)))
+        evidence = evidence_from(found + np.array([shift, 0]), document.sentences, np.diff(words))
         tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
     return float(scores(np.sum(tallies, axis=0))["pk"])
 
@@ -55,7 +54,7 @@ def on_dev(network: Network, materials: Sequence[Material], table: Table, window
     results = []
     for material in materials:
         predictions = _predictions(network, material, table, window)
-        found = np.concatenate([values[1:] for _, values in predictions])
+        found = np.concatenate([values[1:, 0] for _, values in predictions])
         labels = np.concatenate([example.labels[1:] for example in material.examples[: len(predictions)]])
         rate = (labels.sum() + 0.5) / (len(labels) + 1)
         entropy = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate)
@@ -70,5 +69,5 @@ def calibrate(network: Network, materials: Sequence[Material], table: Table, win
     predictions = [pair for material in materials for pair in _predictions(network, material, table, window)]
     shift = min(_SHIFTS, key=lambda shift: _pk(predictions, shift) + abs(shift))
     with torch.no_grad():
-        network.boundary.bias += shift
+        network.boundary.bias.add_(shift)
     return shift

@@ -1,6 +1,7 @@
 """Which documents a run trains on, and which it holds out."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,10 +40,22 @@ def load_data(corpus: Path, recipe: Recipe) -> Data:
     else:
         own, held_out = _own(corpus, recipe.seed)
         speech = 2 * sum(bool(document.times or document.speakers) for document in own) > len(own)
-        recipe, train, dev = replace(recipe, sources=(Source(corpus.name, 1.0, speech=speech),)), [own], [held_out]
+        lang = Counter(document.document().lang for document in own[:200]).most_common(1)[0][0]
+        recipe, train, dev = replace(recipe, sources=(Source(corpus.name, 1.0, lang, speech),)), [own], [held_out]
     schedule, sentences = recipe.schedule, sum(len(document.sentences) for part in train for document in part)
     steps = min(schedule.steps, max(_FEWEST_STEPS, schedule.most_epochs * sentences // schedule.batch))
     return Data(replace(recipe, schedule=replace(schedule, steps=steps)), train, dev)
+
+
+def sampled(documents: Sequence[Labelled], most_sentences: int, seed: int) -> list[int]:
+    """The indices of documents, drawn at random until they hold so many sentences."""
+    order, chosen, size = list(range(len(documents))), [], 0
+    random.Random(seed).shuffle(order)
+    for index in order:
+        chosen.append(index)
+        if (size := size + len(documents[index].sentences)) >= most_sentences:
+            break
+    return sorted(chosen)
 
 
 def _own(corpus: Path, seed: int) -> tuple[list[Labelled], list[Labelled]]:

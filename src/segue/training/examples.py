@@ -1,14 +1,16 @@
 """Labelled documents in the form that training cuts up and rejoins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from segue.arrays import Bools, Ints
+from segue.arrays import Bools, Floats, Ints
 from segue.evaluation.corpora import Labelled
+from segue.methods.encoder import Encoder
 from segue.methods.features import Layout
 from segue.methods.table import Table, Tokens
+from segue.training.levels import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Example:
 
     tokens: Tokens
     labels: Bools
+    tops: Floats  # at a boundary, the chance that it is top-level; elsewhere UNKNOWN
     layout: Layout
     edges: tuple[bool, bool] = (True, True)
     hidden_opens: Bools | None = None  # paragraph starts that the network is not shown, and must guess
@@ -28,16 +31,24 @@ class Example:
         edges = (self.edges[0] and start == 0, self.edges[1] and end >= len(self))
         end = min(end, len(self))
         rows = slice(start, end)
-        return Example(self.tokens.span(start, end), self.labels[rows], self.layout.take(rows), edges)
+        return Example(self.tokens.span(start, end), self.labels[rows], self.tops[rows], self.layout.take(rows), edges)
+
+    def take(self, rows: Ints) -> "Example":
+        return Example(self.tokens.take(rows), self.labels[rows], self.tops[rows], self.layout.take(rows), self.edges)
 
     def segment_edges(self) -> Ints:
         return np.concatenate([[0], np.flatnonzero(self.labels[1:]) + 1, [len(self)]])
 
     @staticmethod
-    def of(document: Labelled, table: Table) -> "Example":
+    def of(document: Labelled, tops: Floats, table: Table, encoder: Encoder | None = None) -> "Example":
         size = len(document.sentences)
         layout = Layout.of(size, document.paragraphs or (), document.speakers)
-        return Example(table.tokenize(document.sentences), marks(size, document.boundaries), layout)
+        labels, spread = marks(size, document.boundaries), np.full(size, UNKNOWN)
+        spread[labels] = tops
+        tokens = table.tokenize(document.sentences)
+        if encoder is not None:
+            tokens = replace(tokens, context=encoder.embed(tokens))
+        return Example(tokens, labels, spread, layout)
 
 
 def marks(size: int, indices: Sequence[int] | Ints) -> Bools:

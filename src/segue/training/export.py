@@ -9,7 +9,7 @@ import onnx
 import torch
 
 from segue.errors import ModelError
-from segue.methods.features import CUES_FIRST, CUES_LAST, SIGNALS, Inputs
+from segue.methods.features import CUES_FIRST, CUES_LAST, Inputs
 from segue.models.folder import ModelFolder
 from segue.training.network import Network
 from segue.training.recipe import NetworkRecipe
@@ -23,7 +23,7 @@ def to_onnx(trained: Network) -> bytes:
     sample = (
         torch.zeros(1, size, network.encoder.meaning.in_features),
         torch.zeros(1, size, CUES_FIRST + CUES_LAST, dtype=torch.int64),
-        torch.zeros(1, size, SIGNALS),
+        torch.zeros(1, size, network.encoder.signals.in_features),
     )
     graph = io.BytesIO()
     with warnings.catch_warnings():
@@ -56,6 +56,7 @@ def from_onnx(folder: ModelFolder, recipe: NetworkRecipe) -> Network:
             attention="attention.score.weight" in weights,
         )
         network = Network(folder.table.codes.shape[1], torch.zeros(len(folder.table.codes)), sizes)
+        network.encoder.widen(*(weights[f"encoder.{name}.weight"].shape[1] for name in ("meaning", "signals")))
         missing = network.load_state_dict(weights, strict=False).missing_keys
     except (KeyError, RuntimeError):
         missing = ["all"]

@@ -9,6 +9,7 @@ from segue.arrays import Ints, running_total
 from segue.methods.features import Layout
 from segue.methods.table import Table, Tokens, unit
 from segue.training.examples import Example, marks
+from segue.training.levels import UNKNOWN
 
 _SAMPLED_SENTENCES = 8  # from a document's start, to tell what it is about
 
@@ -32,7 +33,8 @@ class Joiner:
         labels = marks(int(starts[-1]), starts[1:-1])
         opens = np.concatenate([passage.layout.opens for passage in passages]) | labels
         layout = Layout(opens, np.zeros(len(labels), np.int64))
-        return Example(Tokens.join([passage.tokens for passage in passages]), labels, layout)
+        tokens = Tokens.join([passage.tokens for passage in passages])
+        return Example(tokens, labels, np.where(labels, 1.0, UNKNOWN), layout)
 
     def _documents(self, rng: Generator) -> Ints:
         """Most draws are of documents on like subjects, which are the hard ones to tell apart."""

@@ -33,6 +33,22 @@ class SentenceEncoder(nn.Module):
         self.signals = nn.Linear(SIGNALS, 64)
         self.size = 64 + 48 + 64
 
+    def widen(self, vectors: int, signals: int) -> None:
+        """Take these many inputs. The new ones have zero weights, so they change nothing until trained."""
+        for layer, size in ((self.meaning, vectors), (self.signals, signals)):
+            layer.weight = nn.Parameter(functional.pad(layer.weight.detach(), (0, size - layer.in_features)))
+            layer.in_features = size
+
+    def share_cues(self, vectors: Tensor) -> None:
+        """An uncommon token takes the cue of the most like common one, so "Cependant" can learn from "However"."""
+        if self.recipe.cue_likeness == 1:
+            return
+        vectors = functional.normalize(vectors)
+        common = torch.nonzero(self.cue_of > _RARE)[:, 0]
+        for rare in torch.split(torch.nonzero(self.cue_of == _RARE)[:, 0], 4096):
+            likeness, nearest = (vectors[rare] @ vectors[common].T).max(dim=1)
+            self.cue_of[rare] = torch.where(likeness > self.recipe.cue_likeness, self.cue_of[common[nearest]], _RARE)
+
     def forward(self, vectors: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
         ids = self.cue_of[tokens].long()
         if self.training:
@@ -64,6 +80,7 @@ class Network(nn.Module):
         self.second = BiLSTM(4 * hidden, hidden) if recipe.attention else None
         self.dropout = nn.Dropout(recipe.dropout)
         self.boundary = nn.Linear(2 * hidden, 1)
+        self.top = nn.Linear(2 * hidden, 1)
         self.nearby = nn.Linear(2 * hidden, 2 * len(_NEARBY))
         self.paragraph = nn.Linear(2 * hidden, 1)
         nn.init.constant_(self.boundary.bias, -2.5)
@@ -76,9 +93,9 @@ class Network(nn.Module):
         return first, last
 
     def forward(self, vectors: Tensor, cues: Tensor, signals: Tensor, lengths: Tensor | None = None) -> Tensor:
-        """For each sentence, the logit that it opens a segment."""
-        logits: Tensor = self.boundary(self._states(vectors, cues, signals, lengths)[1])
-        return logits[..., 0]
+        """For each sentence, the logit that it opens a segment and, if so, that it opens a top-level one."""
+        last = self._states(vectors, cues, signals, lengths)[1]
+        return torch.cat([self.boundary(last), self.top(last)], dim=-1)
 
     def loss(self, batch: Batch) -> Tensor:
         first, last = self._states(batch.vectors, batch.cues, batch.signals, batch.lengths)
@@ -90,6 +107,7 @@ class Network(nn.Module):
 
         labels = batch.labels[:, 1:, None]
         loss = error(self.boundary(last)[:, 1:], labels)
+        loss = loss + self.recipe.levels * error(self.top(last)[:, 1:], batch.tops[:, 1:, None])
         loss = loss + self.recipe.nearby * error(self.nearby(last)[:, 1:], _nearby(batch.labels)[:, 1:])
         loss = loss + self.recipe.paragraphs * error(self.paragraph(last)[:, 1:], batch.opens[:, 1:, None])
         if self.coherence is None:

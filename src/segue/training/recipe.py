@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from segue.errors import InputError
 from segue.files import AnyPath, as_path, read_bytes, shorten
+from segue.methods.encoder import NAME as ENCODER
 
 _BUNDLED = Path(__file__).parent / "recipes"
 # Any other fraction lies from 0 to 1, and any other whole number is positive.
@@ -24,23 +25,28 @@ class Source:
     speech: bool = False
     joined: float = 0.0  # the part of its share that goes to windows made of unrelated passages
     interviews: float = 0.0  # how much more often a document is drawn if its segments open with questions
+    levels_like: str = ""  # another source, whose headings and levels teach us to guess the levels of this one
+    most_sentences: int = 10**9  # of train; a seeded sample of documents is taken, and a fifth as much of dev
 
 
 @dataclass(frozen=True)
 class TableRecipe:
     teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
     width: int = 192
+    tokens: int = 120_000  # a Unigram vocabulary is pruned to its commonest tokens, and its single characters
 
 
 @dataclass(frozen=True)
 class NetworkRecipe:
     hidden: int = 96
     cue_tokens: int = 8000  # the commonest tokens get trained embeddings; the others share one
+    cue_likeness: float = 1.0  # unless their vector has a greater cosine than this with a common token's
     coherence: bool = True  # Xing et al.'s AUX
     attention: bool = True  # their RSA
     dropout: float = 0.15
     token_dropout: float = 0.1
     input_dropout: float = 0.15  # windows that lose their cues, and windows that lose their vectors
+    levels: float = 0.6  # weight of the second output: is this boundary a top-level one?
     nearby: float = 0.1  # weight of a side task: is there a boundary close by?
     paragraphs: float = 0.3  # and of another: where are the paragraph starts that are not shown?
 
@@ -71,6 +77,8 @@ class Recipe:
     name: str
     seed: int = 0
     window: int = 512
+    start: str = ""  # the model to start from, unless another is given
+    encoder: str = ""  # a frozen encoder whose sentence vectors are added to the inputs
     sources: tuple[Source, ...] = ()
     table: TableRecipe = field(default_factory=TableRecipe)
     network: NetworkRecipe = field(default_factory=NetworkRecipe)
@@ -88,7 +96,13 @@ def load_recipe(name: AnyPath) -> Recipe:
         table = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise InputError(f"{path}: is not valid TOML ({error}); fix that line") from None
-    return _build(Recipe, table, f"{path}: ")
+    recipe = _build(Recipe, table, f"{path}: ")
+    if recipe.encoder not in ("", ENCODER):
+        raise InputError(f"{path}: encoder is {shorten(recipe.encoder)}; use {ENCODER!r}, or leave it out")
+    for source in recipe.sources:
+        if source.levels_like not in ("", *(other.name for other in recipe.sources)):
+            raise InputError(f"{path}: levels_like is {shorten(source.levels_like)}; it must name one of the sources")
+    return recipe
 
 
 def _build(kind: type[_Section], table: Any, place: str) -> _Section:

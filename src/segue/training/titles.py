@@ -42,7 +42,7 @@ def _cases(document: Labelled, table: Table, grammar: Grammar, rng: np.random.Ge
     texts = ["\n".join(document.sentences[first:end]) for first, end in spans]
     if rng.random() < 0.2:  # as automatic captions have it
         texts = [re.sub(r"[^\w\s']", "", text.lower()) for text in texts]
-    phrases = Phrases(texts, table)
+    phrases = Phrases(texts)
     tokens, merits = phrases.type_tokens[context(phrases)], grammar.merits(phrases)
     totals = np.cumsum(np.vstack([phrases.type_vectors[:1] * 0, phrases.type_vectors[phrases.types]]), axis=0)
     for title, (low, high) in zip(document.titles or (), pairwise(phrases.segment_edges), strict=False):

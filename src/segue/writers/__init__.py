@@ -9,6 +9,7 @@ from segue.writers import chapters, markdown, plain, records, review
 
 _WRITERS: dict[str, Callable[[Segments], str]] = {
     "text": plain.text,
+    "outline": plain.outline,
     "json": records.whole,
     "jsonl": records.lines,
     "markdown": markdown.markdown,

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from segue.durations import clock
-from segue.segments import Segments
+from segue.segments import Segment, Segments
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WIDTH = 100
@@ -55,3 +55,18 @@ def text(result: Segments) -> str:
             spoken = f"{speaker}: {words}" if speaker else words
             blocks.append(textwrap.fill(one_line(spoken), _WIDTH) if speech else printable(words))
     return "\n\n".join(blocks) + "\n" * bool(blocks)
+
+
+def outline(result: Segments) -> str:
+    """A line for each section, and under it for each of its subsections if it has several."""
+
+    def line(label: str, segment: Segment) -> str:
+        place = f"characters {segment.start}–{segment.end}" if segment.start_time is None else clock(segment.start_time)
+        return f"{label} {one_line(segment.title)} ({place})\n"
+
+    lines = []
+    for number, section in enumerate(result.outline(), 1):
+        lines.append(line(f"{number}.", section))
+        if len(section.subsections) > 1:
+            lines += [line(f"   {number}.{inner}.", part) for inner, part in enumerate(section.subsections, 1)]
+    return "".join(lines)

@@ -15,7 +15,7 @@ from segue.document import Document
 from segue.errors import InputError, LimitError
 from segue.limits import cut, totals_for
 from segue.methods.table import unit
-from segue.models.folder import bundled
+from segue.models.folder import fast_for
 from segue.segments import Segments
 from segue.writers.chapters import YOUTUBE_FEWEST, YOUTUBE_SHORTEST
 from segue.writers.page import asset, frame
@@ -77,6 +77,7 @@ def render(result: Segments, levels: Sequence[Segments], lengths: list[dict[str,
         "noun": "chunk" if chunks else "segment",
         "stored": saved | {"segments": None},
         "sentences": document.sentences,
+        "tiers": result.levels.tolist(),
         "length": len(document.text),
         "words": document.word_totals.tolist(),
         "times": None if times is None else times.tolist(),
@@ -103,7 +104,7 @@ def _similarity(document: Document) -> bytes:
     """A byte for each pair of passages: their cosine, less what the whole text has in common."""
     if not len(document):
         return b""
-    table, cells = bundled().table, min(_CELLS, len(document))
+    table, cells = fast_for(document.lang).table, min(_CELLS, len(document))
     sums = table.sums(table.tokenize(document.sentences))
     totals = np.cumsum(np.vstack([0 * sums[:1], sums]), axis=0, dtype=np.float64)
     edges = np.arange(cells + 1) * len(document) // cells

@@ -27,6 +27,20 @@ function youtubeChapters(data, segments) {
   return segments.map(line).join("");
 }
 
+// A divided section keeps the title that Python gave it, while its extent is the same.
+function sectionsOf(segments, known) {
+  const sections = [];
+  segments.forEach(({ start, end, title, level }, index) => {
+    if (level === 1) sections.push({ start, end, title, subsections: [] });
+    sections.at(-1).end = end;
+    sections.at(-1).subsections.push(index);
+  });
+  for (const section of sections.filter(({ subsections }) => subsections.length > 1)) {
+    section.title = known.find(({ start, end }) => start === section.start && end === section.end)?.title ?? section.title;
+  }
+  return sections;
+}
+
 function segmentationJson(data, segments) {
   const { starts, confidences } = data.stored.sentences;
   const fields = (segment, index) => ({
@@ -35,11 +49,13 @@ function segmentationJson(data, segments) {
     text: data.sentences.slice(segment.first, segment.end).join(""),
     title: segment.title,
     confidence: index ? confidences[segment.first] : 1,
+    level: data.tiers[segment.first],
     start_time: data.times?.[segment.first] ?? null,
     end_time: data.times?.[segment.end] ?? null,
     speakers: speakersOf(data, segment),
   });
-  return JSON.stringify({ ...data.stored, segments: segments.map(fields) }) + "\n";
+  const listed = segments.map(fields);
+  return JSON.stringify({ ...data.stored, segments: listed, sections: sectionsOf(listed, data.stored.sections) }) + "\n";
 }
 
 // Each broken rule, as a message and the index of the segment that breaks it, if one does.
