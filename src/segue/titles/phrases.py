@@ -16,7 +16,7 @@ from segue.titles.words import CJK_BREAKS, CONNECTORS, FILLERS, FOREIGN_CONNECTO
 
 MEASURES = 22
 _LONGEST, _MOST_CHARACTERS = 6, 60
-_COMMON = 0.16  # the length of a function word's vector, at most
+_COMMON = 0.33  # the length of a function word's vector, at most
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"  # \w lacks these
 _LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
 _TOKEN = re.compile(
