@@ -47,6 +47,6 @@ def test_too_few_changes_are_raised_most_at_a_question():
     sentences, words, p = ["So."] * 400, np.full(400, 15), np.full(400, 0.005)
     sentences[200] = "Why?"
     raised = paced(p, sentences, words)
-    assert 2 < raised.sum() < 400 * 15 / 450
+    assert 2 < raised.sum() < 400 * 15 / 700
     assert raised[200] > 1.5 * raised[201]
     assert (paced(20 * p, sentences, words)[1:] == 20 * p[1:]).all()

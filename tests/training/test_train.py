@@ -164,6 +164,14 @@ def test_an_encoder_is_added_to_a_trained_model(folder, tmp_path, monkeypatch):
     assert 5 < len(list(tmp_path.glob("segue/*/*.npy"))) < 12  # a sample of the 36 documents
 
 
+def test_a_recipe_runs_after_another(folder, trained, tmp_path):
+    first = folder / "tiny.toml"
+    (tmp_path / "second.toml").write_text(f"after = '{first}'" + first.read_text().replace("steps = 60", "steps = 2"))
+    model = segue.train(folder, output=tmp_path / "model", recipe=tmp_path / "second.toml")
+    assert json.loads((model / "config.json").read_text())["training"]["from"] == find_model(trained[0]).id._asdict()
+    assert not (tmp_path / "model.first").exists()
+
+
 def test_levels_are_guessed_from_headings():
     sentences, titles = ["So."] * 9, ["", "History", "In 1900", "Uses"]
     known = [Labelled(str(n), sentences, [2, 4, 6], titles=titles, levels=[1, 2, 1]) for n in range(30)]

@@ -10,7 +10,6 @@ from segue.methods.pace import paced
 from segue.methods.peaks import gains_from
 
 _NEAR = 50  # words
-_SLOPE, _SHIFT = 1.0, 0.0  # Platt's scaling, fitted to the cuts on the dev splits of written text
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -31,4 +30,5 @@ def _confidences(probabilities: Floats, words: Ints) -> Floats:
     places = running_total(words)[:-1]
     unbroken = np.append(0, np.cumsum(np.log1p(-np.minimum(probabilities, 0.9999))))
     none = unbroken[places.searchsorted(places + _NEAR, "right")] - unbroken[places.searchsorted(places - _NEAR)]
-    return sigmoid(_SLOPE * np.log(np.expm1(np.clip(-none, 1e-9, 20))) + _SHIFT)
+    confidences: Floats = -np.expm1(none)
+    return confidences

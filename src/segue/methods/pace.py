@@ -11,7 +11,7 @@ import numpy as np
 from segue.arrays import Bools, Floats, Ints, running_total
 
 # Tuned once, on the dev splits together.
-_WORDS_A_TOPIC = 450
+_WORDS_A_TOPIC = 700
 _PULL = 0.6  # 0 leaves the network's count, 1 takes the prior's; between them, a geometric mean
 _CHATTER, _DISCOURSE, _SLOWEST = 9, 14, 0.4  # words a sentence: talk in shorter ones moves on more slowly
 _QUESTION_WEIGHT = 3.0

@@ -12,12 +12,11 @@ from segue.arrays import Floats, Ints
 # Tuned once, on the dev splits together. Distances are shares of the expected segment length.
 _GATHER = 0.12  # a peak takes the probability within this distance
 _APART = 0.15  # the least distance between two cuts
-_PROBE = 0.5
-_EAGERNESS = 0.1  # the cost of missing a change, over that of inventing one
+_PROBE = 0.4
+_EAGERNESS = 0.03  # the cost of missing a change, over that of inventing one
 _BREAK_EVEN = 0.4  # the gathered probability at which a peak's own merit is nil
 _WEAKEST = 0.05
-_FINE = 0.2  # the gathered probability that earns a fine cut
-_TOP_ODDS, _COARSE_EAGERNESS = 1.0, 0.0
+_FINE = 0.15  # the gathered probability that earns a fine cut
 
 
 def gains_from(p: Floats, tops: Floats) -> Floats:
@@ -29,9 +28,8 @@ def gains_from(p: Floats, tops: Floats) -> Floats:
     peaks, gathered = _gather(p, int(_GATHER * expected))
     strength, strong = np.zeros(len(p)), gathered > _WEAKEST
     strength[peaks] = gathered
-    cuts = _select(p, peaks[strong], gathered[strong], _EAGERNESS)
-    tops = tops * _TOP_ODDS / (1 + tops * (_TOP_ODDS - 1))
-    coarse = _select(p * tops, cuts, (strength * tops)[cuts], _COARSE_EAGERNESS)
+    cuts = _select(p, peaks[strong], gathered[strong])
+    coarse = _select(p * tops, cuts, (strength * tops)[cuts])
 
     gains: Floats = np.log(p + 1e-7) - 2.1
     walls = np.concatenate([[0], cuts, [len(p)]])
@@ -58,12 +56,12 @@ def _gather(p: Floats, reach: int) -> tuple[Ints, Floats]:
     return peaks, gathered[peaks]
 
 
-def _select(p: Floats, peaks: Ints, gathered: Floats, eagerness: float) -> Ints:
+def _select(p: Floats, peaks: Ints, gathered: Floats) -> Ints:
     """A probe asks whether two sentences k apart differ in topic. A cut answers yes to those it splits."""
     expected = len(p) / (p.sum() + 1)
     k = max(2, round(_PROBE * expected))
     unbroken = np.cumsum(np.log1p(-p))
-    worth = 1 - 2 * np.exp(unbroken[k:] - unbroken[: max(0, len(p) - k)]) + eagerness
+    worth = 1 - 2 * np.exp(unbroken[k:] - unbroken[: max(0, len(p) - k)]) + _EAGERNESS
     totals = np.append(0, np.cumsum(worth)) / k
     behind = totals[np.clip(peaks - k, 0, len(worth))].tolist()
     up_to = totals[np.minimum(peaks, len(worth))].tolist()

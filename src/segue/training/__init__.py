@@ -1,5 +1,6 @@
 """Training: the only part of the package that imports torch, and then only once a run begins."""
 
+import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,9 +31,16 @@ def train(
     data = load_data(folder, chosen)
     if from_model == "fast":
         base = fast_for(max(data.recipe.sources, key=lambda source: source.share).language)
+    first = target.with_name(f"{target.name}.first") if chosen.after and base is None else None
     if not all(map(find_spec, ("torch", "onnx"))):
         raise missing_extra("Training", "train")
     from segue.training.run import run
 
-    run(data, target, base)
+    if first is None:
+        run(data, target, base)
+    else:
+        if not first.exists():
+            run(load_data(folder, load_recipe(chosen.after)), first, None)
+        run(data, target, find_model(first))
+        shutil.rmtree(first)
     return target

@@ -78,6 +78,7 @@ class Recipe:
     seed: int = 0
     window: int = 512
     start: str = ""  # the model to start from, unless another is given
+    after: str = ""  # or another recipe to run first, and to start from
     encoder: str = ""  # a frozen encoder whose sentence vectors are added to the inputs
     sources: tuple[Source, ...] = ()
     table: TableRecipe = field(default_factory=TableRecipe)
