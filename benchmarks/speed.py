@@ -1,4 +1,4 @@
-"""Throughput beside chonkie's semantic chunker on one core, and times from a cold start.
+"""Throughput beside two semantic splitters on one core, and times from a cold start.
 
 python benchmarks/speed.py CORPORA
 """
@@ -15,12 +15,26 @@ from itertools import pairwise
 from pathlib import Path
 
 import tokenizers
+from langchain_core.embeddings import Embeddings
+from langchain_experimental.text_splitter import SemanticChunker
+from minilm import MiniLM
 from peers import semantic_chunker
 
 import segue
 from segue.evaluation.corpora import read_corpus
 from segue.models.folder import bundled
 from segue.titles import phrases
+
+
+class _MiniLM(Embeddings):
+    def __init__(self):
+        self.embed = MiniLM()
+
+    def embed_documents(self, texts):
+        return self.embed(texts)
+
+    def embed_query(self, text):
+        return self.embed([text])[0]
 
 
 def as_text(document):
@@ -60,6 +74,14 @@ def main(corpora):
         ours = size / fastest(lambda texts=texts, finish=finish: list(map(finish, afresh(segmenter).pipe(texts))))
         theirs = size / fastest(lambda texts=texts: list(map(peer.chunk, texts)))
         print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+
+    few, accurate, splitter = articles[:12], segue.load("accurate"), SemanticChunker(_MiniLM())
+    size = sum(len(text.encode()) for text in few) / 1e3
+    theirs = size / fastest(lambda: list(map(splitter.split_text, few)), 1)
+    print("\n| 12 articles | Segue, kB/s | LangChain with MiniLM, kB/s | ratio |\n|---|---|---|---|")
+    for name, model in (("fast", segmenter), ("accurate", accurate)):
+        ours = size / fastest(lambda model=model: list(afresh(model).pipe(few)), 2)
+        print(f"| `{name}` | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |", flush=True)
 
     print("\n| from a cold start | seconds |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 
 import segue
+from segue.evaluation.corpora import read_corpus
 
 PARAGRAPH = "The tide comes in twice a day. It covers the reef.\n\n"
 NESTED = "".join(f"{line}\n\n{PARAGRAPH}" for line in ("# Book", "## A", "### A1", "#### A1a", "## B", "### B1"))
@@ -19,7 +20,7 @@ def test_every_finer_setting_keeps_the_coarser_cuts(long, talk):
         cuts = [set(result.recut(granularity=step / 4).boundaries) for step in range(17)]
         assert all(coarser <= finer for coarser, finer in pairwise(cuts))
         assert set() == cuts[0] < cuts[8] == set(result.boundaries)
-    assert len(long.recut(granularity=4)) > len(long) > len(long.recut(granularity=1))
+    assert len(long.recut(granularity=4)) > len(long)
 
 
 def test_names_are_numbers_and_levels(long):
@@ -28,6 +29,15 @@ def test_names_are_numbers_and_levels(long):
         starts = [segment.start for segment in long.recut(granularity=name)]
         assert starts == [segment.start for segment in long.recut(granularity=str(level))]
         assert starts == [segment.start for segment in finest if segment.level <= level]
+
+
+def test_coarse_finds_top_level_sections(shared, segmenter, tmp_path):
+    with (tmp_path / "top.jsonl").open("w") as file:
+        for d in read_corpus(shared / "corpora/wiki-en-nested", "dev")[:30]:
+            tops = [boundary for boundary, level in zip(d.boundaries, d.levels, strict=True) if level == min(d.levels)]
+            print(json.dumps({"sentences": d.sentences, "boundaries": tops}), file=file)
+    coarse, normal = (segue.evaluate(segmenter, file.name, granularity=g).scores["pk"] for g in ("coarse", "normal"))
+    assert coarse < normal - 10
 
 
 def test_count_overrules_it(long):

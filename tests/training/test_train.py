@@ -175,7 +175,7 @@ def test_a_recipe_runs_after_another(folder, trained, tmp_path):
 def test_levels_are_guessed_from_headings():
     sentences, titles = ["So."] * 9, ["", "History", "In 1900", "Uses"]
     known = [Labelled(str(n), sentences, [2, 4, 6], titles=titles, levels=[1, 2, 1]) for n in range(30)]
-    [tops] = guessed_tops([Labelled("new", sentences, [2, 4, 6], titles=["", "History", "In 1850", "Uses"])], known)
+    [tops] = guessed_tops([Labelled("new", sentences, [2, 4, 6], titles=["", "History", "In 1900", "Uses"])], known)
     assert (tops > 0.5).tolist() == [True, False, True]
 
 

@@ -93,7 +93,11 @@ def test_edits_by_mouse_export_as_python_would(page, result, download, tmp_path)
     edited = download(page)
     assert edited.boundaries == [2, second + 1, *rest]
     assert [edited[1].title, edited[2].title, edited.text] == ["<b>Mine</b>\u00a0 👍", result[2].title, result.text]
-    assert json.loads((tmp_path / "edited.json").read_text("utf-8")) == json.loads(edited.format("json"))
+    pages, pythons = json.loads((tmp_path / "edited.json").read_text("utf-8")), json.loads(edited.format("json"))
+    for section in pages["sections"] + pythons["sections"]:
+        if len(section["subsections"]) > 1:
+            del section["title"]  # the page cannot make up a title for a section that has changed
+    assert pages == pythons
     page.click("#copy")
     expect(page.locator("#status")).to_have_text("Chapters copied")
     with pytest.warns(segue.SegueWarning, match="Chapter 1"):
