@@ -16,7 +16,7 @@ _SBV_LINE = re.compile(r"(\d{1,3}:\d\d:\d\d\.\d{1,3}),(\d{1,3}:\d\d:\d\d\.\d{1,3
 _BROKEN_TIMING = re.compile(r"\S{0,12}\d:\S{0,12}\s*-+>|\S{0,14}\s*-->\s*\S{0,4}\d:|\d+:\d\d:\d\d[.,]\d+,")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _WORD_TIME = re.compile(r"<((?:\d{1,4}:)?\d\d:\d\d\.\d{3})>")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?[ \t]([^<>]{1,200})>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?\s([^<>]{1,200})>")
 _TAG = re.compile(
     r"</?(?:[bicusv]|font|lang|ruby|span|em|strong)(?:[\s.][^<>]{0,300})?>|<rt>[^<]{0,200}</rt>|\{\\[^{}]{0,200}\}",
     re.I,
