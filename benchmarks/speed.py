@@ -1,12 +1,15 @@
 """Throughput beside two semantic splitters on one core, and times from a cold start.
 
-python benchmarks/speed.py CORPORA
+python benchmarks/speed.py CORPORA PYTHON
+
+PYTHON is the interpreter of a plain install, whose tokenizers is newer than the peers allow.
 """
 
 import os
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1")
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -24,6 +27,15 @@ import segue
 from segue.evaluation.corpora import read_corpus
 from segue.models.folder import bundled
 from segue.titles import phrases
+
+
+_ALONE = """
+import json, sys, timeit, segue, tokenizers
+from segue.models.folder import bundled
+texts, segmenter = json.load(sys.stdin), segue.load()
+times = timeit.repeat(lambda: list(segmenter.pipe(texts)), bundled().table.tokenizer._words.clear, repeat=3, number=1)
+print(f"{len(''.join(texts).encode()) / 1e6 / min(times):.2f} MB/s, with tokenizers {tokenizers.__version__}")
+"""
 
 
 class _MiniLM(Embeddings):
@@ -58,7 +70,7 @@ def afresh(segmenter):
     return segmenter
 
 
-def main(corpora):
+def main(corpora, plain):
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     articles = [as_text(document) for document in read_corpus(Path(corpora, "wiki-en"), "dev")[:400]]
@@ -83,11 +95,14 @@ def main(corpora):
         ours = size / fastest(lambda model=model: list(afresh(model).pipe(few)), 2)
         print(f"| `{name}` | {ours:.1f} | {theirs:.1f} | {ours / theirs:.1f} |", flush=True)
 
+    done = subprocess.run([plain, "-c", _ALONE], input=json.dumps(articles), capture_output=True, text=True, check=True)
+    print(f"\nThe 400 articles on the plain install: {done.stdout.strip()}")
+
     print("\n| from a cold start | seconds |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "20kb.txt").write_text("\n\n".join(articles)[:20_000], "utf-8")
         for arguments in (["-c", "import segue"], ["-m", "segue", "--help"], ["-m", "segue", "split", "20kb.txt"]):
-            command = [sys.executable, *arguments]
+            command = [plain, *arguments]
             took = fastest(
                 lambda command=command: subprocess.run(command, cwd=folder, capture_output=True, check=True), 5
             )

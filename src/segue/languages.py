@@ -69,6 +69,7 @@ _SCRIPTS = (
     ("\u0780-\u1dff\u2d30-\u2ddf\ua000-\ua6ff", UNDETERMINED, 1),
 )
 _SAMPLES, _SAMPLE_CHARACTERS = 4, 700
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_][\w-]+)?")
 
 
@@ -99,11 +100,12 @@ def guess(text: str) -> str:
 
 def _by_script(text: str) -> str | None:
     others = re.sub("[\x00-\u036f\u1e00-\u2bff]+", "", text)
-    if not others:
+    latin = len(text.encode("ascii", "ignore").translate(None, _NOT_LETTERS))
+    if 6 * len(others) <= latin:  # too few at any weight
         return None
     counts = [(weight * len(re.findall(f"[{letters}]", others)), lang) for letters, lang, weight in _SCRIPTS]
     most, lang = max(counts, key=lambda pair: pair[0])
-    if 2 * most <= len(re.findall("[A-Za-z]", text)):
+    if 2 * most <= latin:
         return None
     return "ja" if lang == "zh" and 30 * len(re.findall("[\u3040-\u30ff]", others)) > most else lang
 
