@@ -28,7 +28,6 @@ from segue.evaluation.corpora import read_corpus
 from segue.models.folder import bundled
 from segue.titles import phrases
 
-
 _ALONE = """
 import json, sys, timeit, segue, tokenizers
 from segue.models.folder import bundled
