@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from segue import layout
+from segue.batching import batched
 from segue.document import Document
 from segue.errors import InputError, warn
 from segue.evidence import Evidence, Method, Passage
@@ -44,7 +45,7 @@ class Segmenter:
         self, sentences: Iterable[str], *, lang: str | None = None, **limits: Unpack[Limits]
     ) -> Segmentation:
         """Split text whose sentences you have found yourself. The boundaries index them."""
-        return self.split(Document.from_sentences(sentences), lang=lang, **limits)
+        return self.split(Document.from_sentences(sentences, check_language(lang)), **limits)
 
     def pipe(
         self, texts: Iterable[str | Document], *, lang: str | None = None, **limits: Unpack[Limits]
@@ -52,7 +53,9 @@ class Segmenter:
         """Split many texts: lazily, a few at a time, in order. Each result equals that of `split`."""
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError(f"pipe takes many texts, got {type(texts).__name__}: for one text, call split()")
-        checked, batches = check(limits), _batches(texts, check_language(lang))
+        checked, code = check(limits), check_language(lang)
+        documents = (_document(text, code) for text in texts)
+        batches = batched(documents, _BATCH_DOCUMENTS, lambda document: len(document.text), _BATCH_CHARACTERS)
         return (result for batch in batches for result in self._split_all(batch, checked))
 
     def _method_for(self, document: Document) -> Method:
@@ -88,19 +91,6 @@ def _document(text: str | Document, lang: str | None) -> Document:
             "for a list of sentences, call split_sentences()"
         )
     return read_prose(text, lang)
-
-
-def _batches(texts: Iterable[str | Document], lang: str | None) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    for text in texts:
-        batch.append(_document(text, lang))
-        size += len(batch[-1].text)
-        if len(batch) == _BATCH_DOCUMENTS or size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def load(model: AnyPath = "fast", *, device: str = "cpu") -> Segmenter:

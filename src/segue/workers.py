@@ -1,17 +1,19 @@
 """Runs a job over many sources, in this process or in several, and gives the outcomes in the sources' order."""
 
-import multiprocessing
 import os
 import signal
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from segue.batching import batched
 from segue.errors import ModelError, SegueError, SegueWarning
 from segue.files import encode
 from segue.sources import Source
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Job = Callable[[Source], str]
 _BATCH_SOURCES, _BATCH_BYTES = 32, 100_000
@@ -41,7 +43,7 @@ def attempt(job: Job, source: Source) -> Outcome:
 
 def outcomes(job: Job, sources: Iterable[Source], workers: int) -> Iterator[Outcome]:
     """A fault of the model is raised, since it would fail every source."""
-    found = (attempt(job, source) for source in sources) if workers == 1 else _spread(job, _batches(sources), workers)
+    found = (attempt(job, source) for source in sources) if workers == 1 else _spread(job, sources, workers)
     try:
         for outcome in found:
             if isinstance(outcome.error, ModelError):
@@ -51,19 +53,7 @@ def outcomes(job: Job, sources: Iterable[Source], workers: int) -> Iterator[Outc
         found.close()
 
 
-def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
-    batch, size = [], 0
-    for source in sources:
-        batch.append(source)
-        size += source.size()
-        if len(batch) == _BATCH_SOURCES or size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _serve(connection: Connection) -> None:
+def _serve(connection: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     os.environ.setdefault("RAYON_NUM_THREADS", "1")
     with suppress(EOFError, OSError):  # the parent is gone
@@ -72,9 +62,12 @@ def _serve(connection: Connection) -> None:
             connection.send([attempt(job, source) for source in connection.recv()])
 
 
-def _spread(job: Job, batches: Iterator[list[Source]], workers: int) -> Generator[Outcome, None, None]:
+def _spread(job: Job, sources: Iterable[Source], workers: int) -> Generator[Outcome, None, None]:
     """Each worker has a pipe to itself and one batch at a time. So nothing can block, and a death ends its pipe."""
-    context = multiprocessing.get_context("spawn")
+    from multiprocessing import get_context  # not at the top: a run in one process should not wait for it
+    from multiprocessing.connection import wait
+
+    context, batches = get_context("spawn"), batched(sources, _BATCH_SOURCES, Source.size, _BATCH_BYTES)
     processes, idle = [], list[Any]()
     busy: dict[Any, tuple[int, str]] = {}  # a batch's number, and its first source
     finished: dict[int, list[Outcome]] = {}

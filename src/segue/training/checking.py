@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from segue.arrays import Floats
+from segue.arrays import Floats, Ints
 from segue.evaluation.corpora import Labelled
 from segue.evaluation.metrics import scores, tally
 from segue.methods.decision import evidence_from
@@ -18,6 +18,7 @@ from segue.training.network import Network
 
 _SENTENCES = 15_000  # read from each corpus at a check
 _SHIFTS = (-1.5, -1.0, -0.6, -0.3, 0.0, 0.3, 0.6, 1.0, 1.5)
+_Prediction = tuple[Labelled, Ints, Floats]  # a document, its running total of words, and its logits
 
 
 def predict(network: Network, table: Table, example: Example, window: int) -> Floats:
@@ -31,19 +32,18 @@ def predict(network: Network, table: Table, example: Example, window: int) -> Fl
     return logits(run, table, example.tokens, Layout.of(len(example)), window)
 
 
-def _predictions(network: Network, material: Material, table: Table, window: int) -> list[tuple[Labelled, Floats]]:
+def _predictions(network: Network, material: Material, table: Table, window: int) -> list[_Prediction]:
     predictions, read = [], 0
     for document, example in zip(material.documents, material.examples, strict=True):
-        predictions.append((document, predict(network, table, example, window)))
+        predictions.append((document, document.document().word_totals, predict(network, table, example, window)))
         if (read := read + len(example)) > _SENTENCES:
             break
     return predictions
 
 
-def _pk(predictions: Sequence[tuple[Labelled, Floats]], shift: float = 0.0) -> float:
+def _pk(predictions: Sequence[_Prediction], shift: float = 0.0) -> float:
     tallies = []
-    for document, found in predictions:
-        words = document.document().word_totals
+    for document, words, found in predictions:
         evidence = evidence_from(found + np.array([shift, 0]), document.sentences, np.diff(words))
         tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
     return float(scores(np.sum(tallies, axis=0))["pk"])
@@ -54,7 +54,7 @@ def on_dev(network: Network, materials: Sequence[Material], table: Table, window
     results = []
     for material in materials:
         predictions = _predictions(network, material, table, window)
-        found = np.concatenate([values[1:, 0] for _, values in predictions])
+        found = np.concatenate([values[1:, 0] for _, _, values in predictions])
         labels = np.concatenate([example.labels[1:] for example in material.examples[: len(predictions)]])
         rate = (labels.sum() + 0.5) / (len(labels) + 1)
         entropy = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate)

@@ -7,6 +7,7 @@ import numpy as np
 
 from segue.arrays import Floats
 from segue.evaluation.corpora import Labelled
+from segue.methods.decision import sigmoid
 
 UNKNOWN = -1.0
 
@@ -47,7 +48,7 @@ def guessed_tops(documents: Sequence[Labelled], like: Sequence[Labelled]) -> lis
     rows = np.vstack([describe(document, known_tops(document)) for document in like])
     truth, weights = np.concatenate([known_tops(document) for document in like]), np.zeros(rows.shape[1])
     for _ in range(12):  # Newton's method, with a slight ridge
-        chance = 1 / (1 + np.exp(-rows @ weights))
+        chance = sigmoid(rows @ weights)
         curvature = (rows.T * chance * (1 - chance)) @ rows + np.eye(len(weights))
         weights += np.linalg.solve(curvature, rows.T @ (truth - chance) - weights)
-    return [1 / (1 + np.exp(-describe(d, np.full(len(d.boundaries), UNKNOWN)) @ weights)) for d in documents]
+    return [sigmoid(describe(d, np.full(len(d.boundaries), UNKNOWN)) @ weights) for d in documents]
