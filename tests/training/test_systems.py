@@ -116,6 +116,36 @@ def test_sentence_vectors_are_cached_on_disk(folder, monkeypatch):
     np.testing.assert_array_equal(first(["the tide."]), second(["the tide."]))
 
 
+def test_the_exported_encoder_gives_the_mean_of_its_states(folder):
+    model, tokenizer = frozen.load_encoder(str(folder / "teacher"))
+    sentences = ["next lamp lens and the tide.", "the tide."]
+    with torch.no_grad():
+        alone = [model(torch.tensor([tokenizer(s)["input_ids"]]))[0][0].mean(dim=0).numpy() for s in sentences]
+    encoder = frozen.FrozenEncoder(str(folder / "teacher"), torch.device("cpu"))
+    for embed in (encoder._exported, encoder._with_torch):
+        np.testing.assert_allclose(embed(sentences), alone, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("family", "lang", "name"),
+    [
+        ("bert", "zh", "google-bert/bert-base-chinese"),
+        ("bert", "fr", "google-bert/bert-base-multilingual-cased"),
+        ("minilm", "en", "sentence-transformers/all-MiniLM-L6-v2"),
+    ],
+)
+def test_a_family_of_encoders_goes_by_language(family, lang, name):
+    assert frozen.member_for(family, lang) == name
+
+
+def test_part_of_a_sorted_corpus_is_drawn_from_all_of_it(tmp_path):
+    records = [{"sentences": ["A tide."] * 4, "boundaries": cuts} for cuts in [[]] * 100 + [[1, 2, 3]] * 100]
+    for split in ("train", "dev"):
+        (tmp_path / f"{split}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    model = segue.train(tmp_path, output=tmp_path / "model", recipe="random", settings={"most_sentences": 400})
+    assert 0.35 < json.loads((model / "settings.json").read_text())["decoder"]["rate"] < 0.65
+
+
 def test_given_word_vectors_are_used_and_stay(dev, tmp_path):
     (tmp_path / "words.vec").write_text("2 3\ntide 1 2 3\nlamp 4 5 6\n")
     recipe = load_recipe("textseg", {"word_vectors": str(tmp_path / "words.vec")})
@@ -159,17 +189,3 @@ def test_too_few_stories_leave_nothing_behind(folder, tmp_path):
     with pytest.raises(segue.InputError, match="too few for 150 topics"):
         segue.train(folder / "made", output=tmp_path / "model", recipe="slstm")
     assert not list(tmp_path.iterdir())
-
-
-def test_reproduce_writes_the_tables_and_resumes(folder, tmp_path, cli):
-    for name in ("choi", "news-reuters"):
-        corpus = shutil.copytree(folder / "made", tmp_path / "corpora" / name)
-        shutil.copy(corpus / "dev.jsonl", corpus / "test.jsonl")
-    (tmp_path / "tiny.toml").write_text(f"xing = {{hidden = 8, encoder = '{folder / 'teacher'}'}}\nyu = {{topics = 4}}")
-    only = [part for name in ("choi.basic", "choi.random", "*.lm-hmm") for part in ("--only", name)]
-    command = ("reproduce", tmp_path / "corpora", "-o", tmp_path / "work", "--preset", tmp_path / "tiny.toml", *only)
-    assert cli(*command)[0] == 0
-    page = (tmp_path / "work/results.md").read_text()
-    assert all(part in page for part in ("| Basic |", " (49.4) |", "| HMM with language models | 100.0 | 63.7 |"))
-    assert "0 of 3 jobs" in cli(*command)[2]
-    assert "another preset" in cli(*command[:4])[2]

@@ -88,8 +88,7 @@ class Hierarchy:
             parts.append(self.encode)
         elif ENCODER in folder.hashes:
             tokenizer = Tokenizer(folder.read(ENCODER_TOKENIZER).decode())
-            encoder = _runner(folder.session(ENCODER, self.device))
-            parts.append(lambda sentences: by_length(encoder, encoder_ids(sentences, tokenizer), 8))
+            parts.append(encoder_of(folder.session(ENCODER, self.device), tokenizer))
         return parts
 
     @cached_property
@@ -111,6 +110,10 @@ class Hierarchy:
 
 def _runner(session: Any) -> Callable[[Ints, Ints], Floats]:
     return lambda ids, lengths: session.run(None, {"ids": ids, "lengths": lengths})[0]
+
+
+def encoder_of(session: Any, tokenizer: Tokenizer) -> Encode:
+    return lambda sentences: by_length(_runner(session), encoder_ids(sentences, tokenizer), 8)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""ONNX Runtime sessions: quiet, on one thread, and with its telemetry off."""
+"""ONNX Runtime sessions: quiet, on one thread unless asked, and with its telemetry off."""
 
 import os
 from typing import Any
@@ -31,10 +31,10 @@ def check_device(device: str) -> None:
         raise ModelError(f"the device {device!r} needs {provider}, which is not installed: install {build}, or use cpu")
 
 
-def session(graph: bytes, device: str = "cpu") -> Any:
+def session(graph: bytes, device: str = "cpu", threads: int = 1) -> Any:
     library, provider = _library(), DEVICES[device][0]
     options = library.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.log_severity_level = 4
     opened = library.InferenceSession(graph, options, providers=[provider])
     if provider not in opened.get_providers():  # it falls back to the processor when a driver is missing

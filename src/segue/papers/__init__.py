@@ -10,6 +10,7 @@ from contextlib import redirect_stderr
 from fnmatch import fnmatch
 from multiprocessing import active_children, get_context
 from pathlib import Path
+from typing import get_args
 
 from segue.errors import InputError, SegueError
 from segue.files import write_text
@@ -20,7 +21,7 @@ from segue.training import require_training
 from segue.training.settings import read_toml
 from segue.training.workspace import say
 
-_FAMILIES = ("xing", "yu", "fast", "untrained")
+_FAMILIES = get_args(experiments.Family)
 
 
 def reproduce(

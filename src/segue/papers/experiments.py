@@ -20,12 +20,13 @@ FULL, FULL_SIZE = "aux-rsa", "aux-rsa-full-size"
 _SOME_POINTS = ((50, 256), (150, 256), (200, 256))  # and each network's own
 
 _BASIC = {"coherence": False, "attention": False}
+_NO_ENCODER = {"encoder": ""}  # whichever a preset names
 # Each system's recipe, and its settings.
 XING: Mapping[str, tuple[str, Mapping[str, Any]]] = {
-    "sector": ("sector", {}),
-    "transformer": ("transformer", {}),
-    "textseg": ("textseg", {}),
-    "words-only": ("xing", _BASIC | {"encoder": ""}),
+    "sector": ("sector", _NO_ENCODER),
+    "transformer": ("transformer", _NO_ENCODER),
+    "textseg": ("textseg", _NO_ENCODER),
+    "words-only": ("xing", _BASIC | _NO_ENCODER),
     "bert-only": ("xing", _BASIC | {"words": "none"}),
     "basic": ("xing", _BASIC),
     "aux": ("xing", {"attention": False}),
@@ -41,7 +42,7 @@ SHORT: Mapping[str, Mapping[str, Any]] = {
     "topics": {"network.topics": 0.05},
 }
 
-Family = Literal["xing", "yu", "fast", "untrained"]
+Family = Literal["xing", "full-size", "yu", "fast", "untrained"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def grid_name(network: str, topics: int, cells: int) -> str:
 
 
 def jobs(whole_grids: bool) -> Iterator[Job]:
-    yield Job("xing", "choi", FULL_SIZE, "xing")
+    yield Job("xing", "choi", FULL_SIZE, "xing", "full-size")
     for corpus in (*IN_DOMAIN, *LANGUAGES):
         tests = TRANSFER_TO if corpus in TRANSFER_FROM else ()
         for system, (recipe, settings) in XING.items():

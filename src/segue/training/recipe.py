@@ -82,7 +82,7 @@ class _OnOneCorpus:
     name: str
     seed: int = 0
     measure: Literal["pk", "f1_50"] = "pk"  # that the decoder's constants are tuned for
-    most_sentences: int = 10**9  # of train; its first documents are taken
+    most_sentences: int = 10**9  # of train; its documents are drawn at random
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +102,7 @@ class HierarchyRecipe(_OnOneCorpus):
     word_vectors: str = ""  # a file, whose vectors stay frozen; without one they are learnt
     width: int = 300  # of learnt vectors
     vocabulary: int = 50_000
-    encoder: str = "bert"  # a Hugging Face name or folder; "bert" is that of the corpus's language; "" is none
+    encoder: str = "bert"  # a Hugging Face name or folder; "bert" and "minilm" go by the corpus's language
     hidden: int = 256
     layers: int = 2
     coherence: bool = True  # AUX
@@ -113,6 +113,7 @@ class HierarchyRecipe(_OnOneCorpus):
     word_dropout: float = 0.1
     epochs: int = 10
     most_steps: int = 10**9
+    checks: int = 10  # on dev, evenly spaced; the best one's weights are kept
     batch: int = 8  # documents
     rate: float = 0.001
 

@@ -9,25 +9,28 @@ from segue.evaluation.labelled import Labelled
 from segue.methods.catalogue import OVER_VECTORS, SETTINGS, by_name, constants
 from segue.methods.chance import Chance
 from segue.models.store import write_folder
-from segue.training.data import language_of
+from segue.training.data import language_of, sampled
 from segue.training.recipe import HierarchyRecipe, SystemRecipe, TopicRecipe, TuningRecipe
-from segue.training.tuning import Dev, first_of
+from segue.training.tuning import Dev
 from segue.training.workspace import workspace
 
 
 def _settled(recipe: SystemRecipe, train: Sequence[Labelled]) -> SystemRecipe:
-    """With the encoder "bert" replaced by the BERT of the corpus's language."""
-    if not isinstance(recipe, HierarchyRecipe) or recipe.encoder != "bert":
+    """With a family of encoders, such as "bert", replaced by its member for the corpus's language."""
+    if not isinstance(recipe, HierarchyRecipe):
         return recipe
-    from segue.training.xing.frozen import bert_for
+    from segue.training.xing.frozen import FAMILIES, member_for
 
-    return replace(recipe, encoder=bert_for(language_of(train)))
+    if recipe.encoder not in FAMILIES:
+        return recipe
+    return replace(recipe, encoder=member_for(recipe.encoder, language_of(train)))
 
 
 def train_system(
     recipe: SystemRecipe, train: Sequence[Labelled], held_out: Sequence[Labelled], output: Path, device: str
 ) -> None:
-    train, dev = first_of(train, recipe.most_sentences), Dev(held_out, recipe.measure)
+    # Not the first documents, since corpora come sorted; and the same ones whatever the recipe's seed.
+    train, dev = [train[row] for row in sampled(train, recipe.most_sentences, 0)], Dev(held_out, recipe.measure)
     recipe = _settled(recipe, train)
     origin = {"recipe": asdict(recipe)}
     with workspace(output, origin, [*train, *dev.documents]) as work:

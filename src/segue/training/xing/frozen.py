@@ -15,20 +15,30 @@ from torch import Tensor, nn
 from segue.arrays import Floats, Ints
 from segue.errors import ModelError
 from segue.files import encode, replacing
-from segue.methods.hierarchy import ENCODER, ENCODER_TOKENIZER, by_length, encoder_ids
+from segue.methods.hierarchy import ENCODER, ENCODER_TOKENIZER, Encode, by_length, encoder_ids, encoder_of
+from segue.methods.runtime import session
 from segue.tokens import Tokenizer
 from segue.training.distil import load_encoder
 from segue.training.export import export_sentences
 from segue.training.layers import real_steps
 from segue.training.workspace import cache_folder, say
 
-_OWN = {"en": "bert-base-uncased", "de": "bert-base-german-cased", "zh": "bert-base-chinese"}
+# Names that stand for a family: its publisher, its model for any language, and those of single languages.
+FAMILIES = {
+    "bert": (
+        "google-bert",
+        "bert-base-multilingual-cased",
+        {"en": "bert-base-uncased", "de": "bert-base-german-cased", "zh": "bert-base-chinese"},
+    ),
+    "minilm": ("sentence-transformers", "paraphrase-multilingual-MiniLM-L12-v2", {"en": "all-MiniLM-L6-v2"}),
+}
 _BLOCK = 4096  # sentences in one file of the cache
 _LARGEST = 500_000_000  # weights; an ONNX file holds 2 GB
 
 
-def bert_for(lang: str) -> str:
-    return f"google-bert/{_OWN.get(lang, 'bert-base-multilingual-cased')}"
+def member_for(family: str, lang: str) -> str:
+    publisher, multilingual, own = FAMILIES[family]
+    return f"{publisher}/{own.get(lang, multilingual)}"
 
 
 class _Pooled(nn.Module):
@@ -83,7 +93,17 @@ class FrozenEncoder:
         """The vectors of sentences that have been prepared."""
         return np.array([self._known[sentence.strip()] for sentence in sentences])
 
+    @cached_property
+    def _exported(self) -> Encode:
+        """On a processor, the graph is quicker than torch."""
+        files = self.files()
+        graph = session(files[ENCODER].read_bytes(), threads=torch.get_num_threads())
+        return encoder_of(graph, Tokenizer(files[ENCODER_TOKENIZER].decode()))
+
     def _embed(self, sentences: Sequence[str]) -> Floats:
+        return (self._exported if self._device.type == "cpu" else self._with_torch)(sentences)
+
+    def _with_torch(self, sentences: Sequence[str]) -> Floats:
         (model, tokenizer), device = self._loaded, self._device
         model.to(device)
 
@@ -92,7 +112,7 @@ class FrozenEncoder:
                 found: Floats = model(torch.tensor(ids).to(device), torch.tensor(lengths).to(device)).cpu().numpy()
             return found
 
-        return by_length(run, encoder_ids(sentences, tokenizer), 32 if device.type == "cpu" else 512)
+        return by_length(run, encoder_ids(sentences, tokenizer), 512)
 
     def files(self) -> dict[str, Any]:
         """For a model folder. The graph is exported once, and linked into each."""

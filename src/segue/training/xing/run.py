@@ -30,7 +30,6 @@ from segue.training.xing.words import WordEncoder
 
 _LONGEST = 1000  # sentences; a longer document is trained on in parts
 _GROUP = 96  # sentences of like length that a processor reads at once, to spare padding
-_CHECKS = 10
 
 
 class Standardised(nn.Module):
@@ -163,7 +162,8 @@ def run(
 
     steps = min(recipe.most_steps, recipe.epochs * -(-len(taught.parts) // recipe.batch))
     optimizer = torch.optim.Adam([weights for weights in network.parameters() if weights.requires_grad], fused=True)
-    plan = Plan(steps, -(-steps // _CHECKS), recipe.seed, optimizer, lambda _: recipe.rate, losses, on_dev, clip=5.0)
+    every = -(-steps // recipe.checks)
+    plan = Plan(steps, every, recipe.seed, optimizer, lambda _: recipe.rate, losses, on_dev, clip=5.0)
     best = fit(network, plan, work)
     found = network.read(held_out)
     decoder = dev.tuned(Deviation(), found) if headings else dev.tuned(Threshold(), found)
