@@ -126,6 +126,19 @@ def test_the_exported_encoder_gives_the_mean_of_its_states(folder):
         np.testing.assert_allclose(embed(sentences), alone, atol=1e-4)
 
 
+def test_an_encoder_may_lack_its_pooler_but_no_layer(folder, tmp_path):
+    model, tokenizer = frozen.load_encoder(str(folder / "teacher"))
+    model.pooler = None
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path)
+    loaded = frozen.load_encoder(str(tmp_path))[0]
+    assert torch.equal(loaded.embeddings.word_embeddings.weight, model.embeddings.word_embeddings.weight)
+    model.config.num_hidden_layers = 2
+    model.config.save_pretrained(tmp_path)
+    with pytest.raises(segue.ModelError, match=r"no weights for encoder\.layer\.1\."):
+        frozen.load_encoder(str(tmp_path))
+
+
 @pytest.mark.parametrize(
     ("family", "lang", "name"),
     [

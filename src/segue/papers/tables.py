@@ -19,7 +19,7 @@ _NAMES = {
     "transformer": "hierarchical Transformer",
     "textseg": "TextSeg",
     "words-only": "attention BiLSTM only",
-    "bert-only": "BERT only",
+    "bert-only": "frozen encoder only",
     "basic": "Basic",
     "aux": "+ AUX",
     "rsa": "+ RSA",

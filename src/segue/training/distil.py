@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from logging import ERROR
 from typing import Any
 
 import numpy as np
@@ -64,14 +65,23 @@ def load_encoder(teacher: str) -> tuple[Any, Any]:
     """A Hugging Face model and its tokenizer."""
     try:
         from transformers import AutoModel, AutoTokenizer
+        from transformers.utils import logging
     except ImportError as error:
         raise missing_extra("Loading an encoder", "train") from error
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity(ERROR)  # or it warns at length of the pretraining heads, which are not wanted
     try:
-        return AutoModel.from_pretrained(teacher).float().eval(), AutoTokenizer.from_pretrained(teacher)
+        model, loading = AutoModel.from_pretrained(teacher, output_loading_info=True)
+        tokenizer = AutoTokenizer.from_pretrained(teacher)
     except (OSError, ValueError) as error:
         raise ModelError(
             f"cannot load the encoder {teacher!r}: check its name in the recipe, and that huggingface.co can be reached"
         ) from error
+    finally:
+        logging.set_verbosity(verbosity)
+    if missing := sorted(name for name in loading["missing_keys"] if not name.startswith("pooler.")):
+        raise ModelError(f"the encoder {teacher!r} has no weights for {missing[0]}; choose one that is whole")
+    return model.float().eval(), tokenizer
 
 
 def _tokenizer(definition: dict[str, Any]) -> Tokenizer:
