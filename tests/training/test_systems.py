@@ -3,6 +3,8 @@
 import json
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
@@ -114,6 +116,29 @@ def test_sentence_vectors_are_cached_on_disk(folder, monkeypatch):
     monkeypatch.setattr(frozen, "load_encoder", None)
     second.prepare(["the tide.", "next lamp lens."])
     np.testing.assert_array_equal(first(["the tide."]), second(["the tide."]))
+
+
+def test_a_run_embeds_the_next_block_while_another_has_the_first(folder, monkeypatch):
+    monkeypatch.setattr(frozen, "_BLOCK", 1)
+    first, second = (frozen.FrozenEncoder(str(folder / "teacher"), torch.device("cpu")) for _ in range(2))
+    sentences, begun, helped = ["the lamp lamp.", "the lens lens."], Event(), Event()
+
+    def slowly(block):
+        begun.set()
+        assert helped.wait(30)
+        return np.full((1, 2), 1.0)
+
+    def quickly(block):
+        helped.set()
+        return np.full((1, 2), 2.0)
+
+    first._embed, second._embed = slowly, quickly
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(first.prepare, sentences)
+        assert begun.wait(30)
+        second.prepare(sentences)
+        running.result()
+    assert first(sentences).tolist() == second(sentences).tolist() == [[1, 1], [2, 2]]
 
 
 def test_the_exported_encoder_gives_the_mean_of_its_states(folder):

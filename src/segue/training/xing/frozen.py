@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from torch import Tensor, nn
 
 from segue.arrays import Floats, Ints
@@ -77,17 +77,26 @@ class FrozenEncoder:
         """Embed these, or read them from the cache. Runs side by side share the work."""
         distinct = list(dict.fromkeys(sentence.strip() for sentence in sentences))
         blocks = [distinct[first : first + _BLOCK] for first in range(0, len(distinct), _BLOCK)]
+        taken = []
         for number, block in enumerate(blocks, 1):
-            path = self._cache / f"{hashlib.sha256(encode(json.dumps(block))).hexdigest()[:32]}.npy"
-            with FileLock(path.with_suffix(".lock")):
-                try:
-                    vectors = np.load(path, allow_pickle=False)
-                except (OSError, ValueError, EOFError):
-                    say(f"Embedding sentences with {self._name}: block {number} of {len(blocks)}.")
-                    vectors = self._embed(block).astype(np.float16)
-                    with replacing(path) as file:
-                        np.save(file, vectors, allow_pickle=False)
-            self._known.update(zip(block, vectors, strict=True))
+            try:
+                self._fetch(block, f"{number} of {len(blocks)}", wait=False)
+            except Timeout:
+                taken.append((number, block))
+        for number, block in taken:
+            self._fetch(block, f"{number} of {len(blocks)}", wait=True)
+
+    def _fetch(self, block: list[str], place: str, wait: bool) -> None:
+        path = self._cache / f"{hashlib.sha256(encode(json.dumps(block))).hexdigest()[:32]}.npy"
+        with FileLock(path.with_suffix(".lock"), timeout=-1 if wait else 0):
+            try:
+                vectors = np.load(path, allow_pickle=False)
+            except (OSError, ValueError, EOFError):
+                say(f"Embedding sentences with {self._name}: block {place}.")
+                vectors = self._embed(block).astype(np.float16)
+                with replacing(path) as file:
+                    np.save(file, vectors, allow_pickle=False)
+        self._known.update(zip(block, vectors, strict=True))
 
     def __call__(self, sentences: Sequence[str]) -> Floats:
         """The vectors of sentences that have been prepared."""
