@@ -78,3 +78,10 @@ def test_a_line_that_looks_like_a_heading_opens_a_segment(segmenter, article):
 @pytest.mark.parametrize("space", "\xa0\u2003\u3000")
 def test_an_initial_after_an_unusual_space(space):
     assert segue.parse(f"A. By{space}B. Smith, who wrote it. Then it sold.").sentences[-1] == "Then it sold."
+
+
+@pytest.mark.parametrize("name", ["Walter H. Jones", "Dr. Jones"])
+def test_a_very_long_sentence_is_not_cut_inside_a_name(name):
+    found = sentences("The board thanked " + f"{name} for many years of work on harbour lights, " * 20 + "and rose.")
+    assert len(found) > 1
+    assert sum(sentence.count(name) for sentence in found) == 20
