@@ -30,11 +30,11 @@ _CLOSES = _scores(
         "i we they he she i'm it's that's we're you're let's is are was were be been have has had will would "
         "can could should very um uh okay ok alright well oh what how why when where which who whether",
     ),
+    # Titles and initials, whose full stops end nothing.
+    (-4.0, "mr. mrs. ms. dr. prof. " + ". ".join(ascii_lowercase) + "."),
     (-2.0, "that like know think mean said say then now do does did not just about yeah you"),
     (1.0, "right it them too though stuff things thing there here today"),
 )
-# Initials and titles, whose full stops end nothing.
-_BEFORE_NAME = _scores((-4.0, "mr. mrs. ms. dr. prof. " + ". ".join(ascii_lowercase) + "."))
 _AFTER_MARK = _scores((12.0, ". ! ? … 。 ！ ？"), (7.0, "; ； :"), (5.0, ", ， 、 —"))
 
 
@@ -62,7 +62,7 @@ def split_run_on(text: str, start: int, end: int) -> list[int]:
                 continue
         offsets.append(offset)
         scores.append(carried + _OPENS.get(word, 0.0))
-        carried = _BEFORE_NAME.get(word) or _AFTER_MARK.get(word.rstrip("\"')”」")[-1:]) or _CLOSES.get(word, 0.0)
+        carried = _CLOSES.get(word) or _AFTER_MARK.get(word.rstrip("\"')”」")[-1:], 0.0)
         if len(offsets) >= _MOST + _FEWEST or (len(offsets) > 1 and offset - piece > _LONGEST):
             piece = cut()
     if len(offsets) > _MOST - 5:
