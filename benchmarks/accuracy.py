@@ -20,10 +20,10 @@ from segue.evaluation.corpora import read_corpus, split_files
 from segue.evaluation.metrics import near_pairs
 from segue.evaluation.report import Report
 from segue.evaluation.significance import interval
-from segue.methods.neural import Neural
-from segue.models.folder import MULTILINGUAL, bundled
-from segue.training.contexts import CachedEncoder
+from segue.models.neural import MULTILINGUAL, bundled
+from segue.scoring.neural.scorer import NeuralScorer
 from segue.training.data import sampled
+from segue.training.static.contexts import CachedEncoder
 
 CORPORA = """wiki50 clinical wiki-en wiki-en-nested textbooks peps rules choi news-reuters talks-bitcoin
 podcast-syntax podcasts meetings dialseg711 broadcast wiki-de wiki-zh news-zh guides""".split()
@@ -35,7 +35,7 @@ TUNING_SENTENCES = 4000
 def segmenter_for(model):
     if model == "fast":
         return segue.load()
-    return segue.Segmenter(Neural(bundled(model), CachedEncoder()), Neural(bundled(MULTILINGUAL)))
+    return segue.Segmenter(NeuralScorer(bundled(model), CachedEncoder()), NeuralScorer(bundled(MULTILINGUAL)))
 
 
 def kept(path, make):

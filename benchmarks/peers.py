@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from tokenizers import Tokenizer
 
-from segue.models.folder import fast_for
+from segue.models.neural import fast_for
 
 
 @cache

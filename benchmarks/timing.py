@@ -10,10 +10,11 @@ from unittest.mock import patch
 import tokenizers
 
 import segue
-from segue import layout, segmenter
-from segue.methods import neural
-from segue.methods.table import Table
-from segue.models.folder import bundled
+from segue import segmenter
+from segue.cutting import layout
+from segue.models.embeddings import StaticEmbeddings
+from segue.models.neural import bundled
+from segue.scoring.neural import scorer
 from segue.titles import phrases
 
 FINISHES = {
@@ -23,10 +24,10 @@ FINISHES = {
 }
 STAGES = {
     "reading and sentence splitting": (segmenter, "read_prose"),
-    "tokenising": (Table, "tokenize"),
-    "features": (neural, "window_inputs"),
-    "the network": (neural.Neural, "_run"),
-    "from probabilities to cuts": (neural, "evidence_from"),
+    "tokenising": (StaticEmbeddings, "tokenize"),
+    "features": (scorer, "window_inputs"),
+    "the network": (scorer.NeuralScorer, "_run"),
+    "from probabilities to cuts": (scorer, "evidence_from"),
     "counting words": (layout, "passage"),
 }
 

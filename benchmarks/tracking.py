@@ -17,8 +17,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import segue
 from segue.evaluation.corpora import read_corpus
-from segue.likeness import Likeness
-from segue.tracking import widened
+from segue.tracking.similarity import SimilarityIndex
+from segue.tracking.threads import widened
 
 SECTIONS_A_FILE = 8
 
@@ -51,7 +51,7 @@ def measure(documents):
     random.Random(0).shuffle(sections)
     texts, articles = [" ".join(own) for own, _ in sections], np.array([article for _, article in sections])
     counted = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
-    likeness = Likeness(texts, "en")
+    likeness = SimilarityIndex(texts, "en")
     files = [sections[first : first + SECTIONS_A_FILE] for first in range(0, len(sections), SECTIONS_A_FILE)]
     found = [segue.load().split_sentences([s for own, _ in file for s in own]) for file in files]
     true = [

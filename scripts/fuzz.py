@@ -17,21 +17,23 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["segue"]):
-    from segue import SegueError, load, stored
-    from segue.durations import seconds
+    from segue import SegueError, load
     from segue.evaluation.corpora import read_corpus
     from segue.evidence import Evidence, ModelId
-    from segue.readers import interpret, pasted
-    from segue.readers.cues import Damage, assemble
+    from segue.readers import interpret
     from segue.readers.decoding import decode
     from segue.readers.live import live_text
-    from segue.readers.speech_json import read_speech_json
-    from segue.readers.substation import read_substation
-    from segue.readers.subtitles import read_subtitles
-    from segue.readers.tables import read_table
-    from segue.readers.ttml import read_ttml
-    from segue.segments import Segments
-    from segue.training.xing.vectors import read_vectors
+    from segue.readers.transcripts import pasted
+    from segue.readers.transcripts.cues import SkippedCues, assemble
+    from segue.readers.transcripts.speech_json import read_speech_json
+    from segue.readers.transcripts.substation import read_substation
+    from segue.readers.transcripts.subtitles import read_subtitles
+    from segue.readers.transcripts.tables import read_table
+    from segue.readers.transcripts.ttml import read_ttml
+    from segue.results import json_format
+    from segue.results.segments import SegmentationData
+    from segue.support.durations import seconds
+    from segue.training.hierarchical.vectors import read_vectors
     from segue.writers import write
 
 ROOT, LONGEST = Path(__file__).parent.parent, 3000
@@ -43,13 +45,13 @@ def text_of(data):
 
 def check(found):
     """A document must be sound, and must come back from its JSON."""
-    document = found.document if isinstance(found, Segments) else found
+    document = found.document if isinstance(found, SegmentationData) else found
     assert "".join(document.sentences) == document.text
-    assert document.clock is None or np.isfinite(document.clock).all()
-    if not isinstance(found, Segments):
-        found = Segments(document, Evidence.none(len(document)), [], ModelId("", ""), {}, {0: "Title"})
+    assert document.sentence_times is None or np.isfinite(document.sentence_times).all()
+    if not isinstance(found, SegmentationData):
+        found = SegmentationData(document, Evidence.none(len(document)), [], ModelId("", ""), {}, {0: "Title"})
     try:
-        again = stored.from_data(json.loads(write(found, "json")), "saved")
+        again = json_format.from_data(json.loads(write(found, "json")), "saved")
     except SegueError as error:
         raise AssertionError(error) from error
     assert again.document.sentences == document.sentences
@@ -66,8 +68,8 @@ def prose(format):
 
 def cues(*readers):
     def parse(data):
-        damage = Damage("f")
-        check(assemble(readers[len(data) % len(readers)](text_of(data), damage), damage, "cues", None))
+        skipped = SkippedCues("f")
+        check(assemble(readers[len(data) % len(readers)](text_of(data), skipped), skipped, "cues", None))
 
     return parse
 
@@ -111,13 +113,13 @@ PARSERS = {
         ['<tt><body><div><p begin="1s" dur="2s">Hi<br/><span>there</span></p></div></body></tt>'],
     ),
     "speech-json": (
-        cues(lambda text, damage: read_speech_json(stored.parse_json(text, "f"), damage)),
+        cues(lambda text, skipped: read_speech_json(json_format.parse_json(text, "f"), skipped)),
         ['{"segments": [{"start": 1, "end": 2.5, "text": "Hi.", "words": [{"word": "Hi.", "start": 1, "end": 2}]}]}'],
     ),
     "pasted": (cues(pasted.read_stamped, pasted.read_dialogue), ["[0:01] Ann: Hi.\n0:05\nBye.\n", "A: Hi.\nB: Bye.\n"]),
     "table": (cues(read_table), ["start\tend\ttext\n0\t900\tHi.\n", 'speaker,start,text\nA,0:01,"Hi, you."\n']),
     "stored": (
-        lambda data: check(stored.from_data(stored.parse_json(text_of(data), "f"), "f")),
+        lambda data: check(json_format.from_data(json_format.parse_json(text_of(data), "f"), "f")),
         [sample("tests/data/segmentation-v1.json")],
     ),
     "corpus": (

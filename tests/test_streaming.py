@@ -11,7 +11,7 @@ import pytest
 import segue
 from segue import streaming
 from segue.evaluation.corpora import read_corpus
-from segue.evaluation.metrics import Tally, scores, tally
+from segue.evaluation.metrics import ErrorCounts, scores, tally
 
 
 def in_pieces(text, seed):
@@ -92,7 +92,7 @@ def test_refusals(segmenter):
 
 
 def test_nearly_as_good_as_the_whole_document(shared, segmenter):
-    whole, live = np.zeros((2, len(Tally._fields)))
+    whole, live = np.zeros((2, len(ErrorCounts._fields)))
     for labelled in read_corpus(shared / "corpora/news-reuters", "dev")[:15]:
         document = labelled.document()
         cuts = sorted({int(abs(document.starts - s.start).argmin()) for s in segmenter.stream([document.text])} - {0})

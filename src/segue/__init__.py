@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
     from segue.evaluation.report import Report, evaluate
     from segue.readers import parse, read
+    from segue.results.segments import Match, Section, Segment
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
-    from segue.segments import Match, Section, Segment
-    from segue.tracking import rank, track
+    from segue.tracking.threads import rank, track
     from segue.training import train
 
 __version__ = "0.1.0"
@@ -48,11 +48,11 @@ _HOMES = {
     "Document": "document",
     "InputError": "errors",
     "LimitError": "errors",
-    "Match": "segments",
+    "Match": "results.segments",
     "ModelError": "errors",
     "Report": "evaluation.report",
-    "Section": "segments",
-    "Segment": "segments",
+    "Section": "results.segments",
+    "Segment": "results.segments",
     "Segmentation": "segmentation",
     "Segmenter": "segmenter",
     "SegueError": "errors",
@@ -60,9 +60,9 @@ _HOMES = {
     "evaluate": "evaluation.report",
     "load": "segmenter",
     "parse": "readers",
-    "rank": "tracking",
+    "rank": "tracking.threads",
     "read": "readers",
-    "track": "tracking",
+    "track": "tracking.threads",
     "train": "training",
 }
 

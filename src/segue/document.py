@@ -1,6 +1,7 @@
 """A text with its sentences, and whatever is known of its layout, speakers and times."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,10 +10,10 @@ from typing import Literal, NamedTuple, overload
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, running_total
-from segue.characters import count_words
 from segue.errors import InputError
-from segue.languages import ENGLISH, guess
+from segue.support.arrays import Floats, Ints, running_total
+from segue.text.characters import count_words
+from segue.text.languages import ENGLISH, guess
 
 GUESSED = 7  # the level of a line of plain text that looks like a heading; Markdown's are 1 to 6
 
@@ -59,12 +60,14 @@ class Document:
     headings: tuple[Heading, ...] = ()
     blocks: tuple[Block, ...] = ()
     speakers: tuple[str | None, ...] | None = None
-    clock: Floats | None = None  # a row for each sentence: start and end time
+    sentence_times: Floats | None = None  # a row for each sentence: start and end time
     stamps: Floats | None = None  # a row for each cue or word that the source timed: `Word`'s fields
     source: str | None = None
     markdown: bool = False
     origin: float = 0.0  # when the recording starts, on the clock of the times above
     lang: str = ENGLISH  # an ISO 639 code
+    page_starts: tuple[int, ...] | None = None  # the offset at which each page of a PDF begins
+    title: str | None = None  # the title that the file gives itself, as in Markdown's front matter
 
     @staticmethod
     def from_sentences(sentences: Iterable[str], lang: str | None = None) -> "Document":
@@ -105,7 +108,7 @@ class Document:
     @property
     def times(self) -> list[tuple[float, float]] | None:
         """Each sentence's start and end in seconds, or None for a text without times."""
-        return None if self.clock is None else [(start, end) for start, end in self.clock.tolist()]
+        return None if self.sentence_times is None else [(start, end) for start, end in self.sentence_times.tolist()]
 
     @property
     def words(self) -> list[Word] | None:
@@ -124,8 +127,17 @@ class Document:
             return later
 
         stamps = None if self.stamps is None else np.hstack([self.stamps[:, :2], moved(self.stamps[:, 2:])])
-        clock = None if self.clock is None else moved(self.clock)
-        return replace(self, clock=clock, stamps=stamps, origin=round(max(0.0, self.origin + offset), 3))
+        sentence_times = None if self.sentence_times is None else moved(self.sentence_times)
+        return replace(
+            self, sentence_times=sentence_times, stamps=stamps, origin=round(max(0.0, self.origin + offset), 3)
+        )
+
+    def pages_of(self, start: int, end: int) -> list[int] | None:
+        """List the pages, counted from 1, on which `text[start:end]` lies; None if the document has no pages."""
+        if self.page_starts is None:
+            return None
+        first, last = bisect_right(self.page_starts, start), bisect_right(self.page_starts, max(start, end - 1))
+        return list(range(first, last + 1))
 
     def speakers_of(self, first: int, end: int) -> list[str]:
         """Who speaks in these sentences, in order of appearance."""
@@ -140,7 +152,11 @@ class Document:
     @cached_property
     def time_edges(self) -> Floats | None:
         """Each sentence's start time, then the end of the speech."""
-        return None if self.clock is None else np.append(self.clock[:, 0], self.clock[:, 1].max(initial=0))
+        return (
+            None
+            if self.sentence_times is None
+            else np.append(self.sentence_times[:, 0], self.sentence_times[:, 1].max(initial=0))
+        )
 
 
 class Sentences(Sequence[str]):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,19 @@
 
 from typing import Self, Unpack
 
-from segue import stored
 from segue.chunks import Chunk, make_chunks
-from segue.chunks.ruler import Caps, ChunkOptions
-from segue.files import AnyPath, read_bytes, write_text
-from segue.limits import Limits, check, cut
+from segue.chunks.options import ChunkLimits, ChunkOptions
+from segue.cutting.limits import Limits, check, cut
 from segue.readers.decoding import decode
-from segue.segments import Segments
+from segue.results import json_format
+from segue.results.segments import SegmentationData
+from segue.support.files import AnyPath, read_bytes, write_text
 from segue.titles.outside import TitleFunction, ask
 from segue.writers import write
 from segue.writers.notebook import notebook_html
 
 
-class Segmentation(Segments):
+class Segmentation(SegmentationData):
     """A sequence of segments that tile `text`.
 
     Public: `text`, `document`, `model`, `boundaries`, `probabilities`, `outline()`, and the methods below.
@@ -35,7 +35,7 @@ class Segmentation(Segments):
 
     def chunks(self, **options: Unpack[ChunkOptions]) -> list[Chunk]:
         """Chunks that follow the segments and never pass `max_tokens` or `max_chars`."""
-        return make_chunks(self, Caps.of(options))
+        return make_chunks(self, ChunkLimits.of(options))
 
     def format(self, name: str) -> str:
         """As "text", "outline", "json", "jsonl", "markdown", "html", "youtube", "podcast", "ffmetadata" or "vtt"."""
@@ -49,10 +49,10 @@ class Segmentation(Segments):
     def load(cls, path: AnyPath) -> Self:
         """Read the segmentation JSON that `save`, `--format json` or the review page wrote."""
         name = str(path)
-        return cls._of(stored.from_data(stored.parse_json(decode(read_bytes(path), name), name), name))
+        return cls._of(json_format.from_data(json_format.parse_json(decode(read_bytes(path), name), name), name))
 
     @classmethod
-    def _of(cls, data: Segments) -> Self:
+    def _of(cls, data: SegmentationData) -> Self:
         return cls(data.document, data.evidence, data.boundaries, data.model, data.limits, data.given_titles)
 
     def _repr_html_(self) -> str:

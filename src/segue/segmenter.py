@@ -5,25 +5,25 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from segue import layout
-from segue.batching import batched
+from segue.cutting import layout
+from segue.cutting.limits import CheckedLimits, Limits, check, cut
 from segue.document import Document
 from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
-from segue.files import AnyPath, shorten
-from segue.languages import ENGLISH, check_language
-from segue.limits import Checked, Limits, check, cut
-from segue.methods.encoder import Encoder
-from segue.methods.neural import Neural
-from segue.methods.runtime import check_device
-from segue.models.folder import MULTILINGUAL, ModelFolder, bundled, find_folder
+from segue.models.encoder import Encoder
+from segue.models.neural import MULTILINGUAL, NeuralFolder, bundled, find_folder
+from segue.models.sessions import check_device
 from segue.readers import read_prose
+from segue.results.segments import Segment
+from segue.scoring.neural.scorer import NeuralScorer
 from segue.segmentation import Segmentation
-from segue.segments import Segment
 from segue.streaming import LOOKAHEAD, Stream, StreamLimits, check_stream
+from segue.support.batching import batched
+from segue.support.files import AnyPath, shorten
+from segue.text.languages import ENGLISH, check_language
 
 if TYPE_CHECKING:
-    from segue.methods.catalogue import Embedding
+    from segue.scoring.methods import Embedding
 
 METHODS = ("texttiling", "dp", "bayesseg", "graphseg", "ddcrp", "random")
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 200_000
@@ -90,7 +90,7 @@ class Segmenter:
             warn(f"{self.name} reads only English, so 'fast' was used for text in {document.lang!r}")
         return self._foreign
 
-    def _split_all(self, documents: Sequence[Document], limits: Checked) -> list[Segmentation]:
+    def _split_all(self, documents: Sequence[Document], limits: CheckedLimits) -> list[Segmentation]:
         methods = [self._method_for(document) for document in documents]
         shown = [layout.prose(document) for document in documents]
         passages: dict[Method, list[Passage]] = {}
@@ -130,15 +130,15 @@ def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "Embedding 
     if (embedding is not None and (after or name not in METHODS[:2])) or (after and name in METHODS[2:]):
         raise ModelError(f"{shorten(str(model), 200)} cannot take that embedding; give one, to 'texttiling' or 'dp'")
     if name in METHODS:
-        from segue.methods.catalogue import by_name  # not at the top: `fast` should not wait for the others
+        from segue.scoring.methods import by_name  # not at the top: `fast` should not wait for the others
 
         return Segmenter(by_name(name, after or embedding))
     folder = find_folder(model)
-    if not isinstance(folder, ModelFolder):
-        from segue.methods.catalogue import from_folder
+    if not isinstance(folder, NeuralFolder):
+        from segue.scoring.methods import from_folder
 
         return Segmenter(from_folder(folder, device))
-    method = Neural(folder, Encoder(device))
+    method = NeuralScorer(folder, Encoder(device))
     if model == "fast" or folder.encoder:
-        return Segmenter(method, Neural(bundled(MULTILINGUAL)), announced=model != "fast")
+        return Segmenter(method, NeuralScorer(bundled(MULTILINGUAL)), announced=model != "fast")
     return Segmenter(method)

@@ -5,12 +5,12 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from segue.arrays import Ints
-from segue.errors import InputError, LimitError
-from segue.languages import ENGLISH
-from segue.limits import Checked, check, totals_for, whole_number
-from segue.readers.text import read_text
-from segue.segments import Segment, Segments
+from segue.cutting.limits import CheckedLimits, check, totals_for, whole_number
+from segue.errors import InputError, LimitError, OptionName
+from segue.readers.documents.text import read_text
+from segue.results.segments import Segment, SegmentationData
+from segue.support.arrays import Ints
+from segue.text.languages import ENGLISH
 
 LOOKAHEAD = 32
 _LEAST_LOOKAHEAD, _MOST_LOOKAHEAD = 8, 256
@@ -29,15 +29,17 @@ class StreamLimits(TypedDict, total=False):
     max_words: int | None
 
 
-def check_stream(lookahead: int, limits: Mapping[str, Any]) -> Checked:
+def check_stream(lookahead: int, limits: Mapping[str, Any]) -> CheckedLimits:
     checked = check(limits)
     if not _LEAST_LOOKAHEAD <= whole_number(lookahead, "lookahead") <= _MOST_LOOKAHEAD:
-        raise LimitError(f"lookahead={lookahead} is not valid; give {_LEAST_LOOKAHEAD} to {_MOST_LOOKAHEAD} sentences")
+        raise LimitError(
+            OptionName("lookahead", lookahead), f" is not valid; give {_LEAST_LOOKAHEAD} to {_MOST_LOOKAHEAD} sentences"
+        )
     for name in checked.keys() - StreamLimits.__annotations__.keys():
         lacking = "the end of the text" if name == "count" else "times"
-        raise LimitError(f"{name} needs {lacking}, which a stream lacks; limit words or sentences instead")
+        raise LimitError(OptionName(name), f" needs {lacking}, which a stream lacks; limit words or sentences instead")
     if checked.get("min_sentences", 0) > checked.setdefault("max_sentences", MOST_SENTENCES):
-        raise LimitError(f"a stream's segments end at {MOST_SENTENCES} sentences; lower min_sentences")
+        raise LimitError(f"a stream's segments end at {MOST_SENTENCES} sentences; lower ", OptionName("min_sentences"))
     return checked
 
 
@@ -46,7 +48,9 @@ class _Emitted(Segment):
 
     __slots__ = ("_confidence", "_start", "_text")
 
-    def __init__(self, window: Segments, first: int, end: int, start: int, text: str, confidence: float) -> None:
+    def __init__(
+        self, window: SegmentationData, first: int, end: int, start: int, text: str, confidence: float
+    ) -> None:
         cuts = [row for row in (first, end) if 0 < row < len(window.document)]
         super().__init__(window.with_boundaries(cuts), int(first > 0))
         self._start, self._text, self._confidence = start, text, confidence
@@ -71,7 +75,7 @@ class _Emitted(Segment):
 class Stream:
     """When it reads depends on the text alone, so the segments are the same however the text is broken into pieces."""
 
-    def __init__(self, split: Callable[[str], Segments], lookahead: int, limits: Checked) -> None:
+    def __init__(self, split: Callable[[str], SegmentationData], lookahead: int, limits: CheckedLimits) -> None:
         self._split, self._lookahead = split, lookahead
         self._limits = {name: bound for name, bound in limits.items() if name != "granularity"}
         self._step = lookahead // 4  # new sentences between two readings
@@ -130,7 +134,7 @@ class Stream:
         self._settled = document.edges[max(0, until)] - dropped
         self._tail = max(self._open, int(starts[-1]) - dropped)
 
-    def _next_cut(self, window: Segments, first: int, cuts: Ints, until: int) -> int | None:
+    def _next_cut(self, window: SegmentationData, first: int, cuts: Ints, until: int) -> int | None:
         """The end of the segment that opens at `first`, if it is settled. A minimum yields to a maximum."""
         size = len(window.document)
         earliest, latest, furthest = first + 1, size, size  # by the minimums on either side, and by the maximums

@@ -5,7 +5,7 @@ import tokenizers
 
 import segue
 from segue.chunks.counting import counter_for
-from segue.models.folder import bundled
+from segue.models.neural import bundled
 
 TEXTS = ["the tide " * 100, "tide"]
 

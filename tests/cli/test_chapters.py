@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from segue.durations import seconds
+from segue.support.durations import seconds
 
 
 def starts(out):

@@ -12,10 +12,13 @@ import pytest
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 ray = pytest.importorskip("ray")
 
-import pyarrow as pa  # noqa: E402
-from pyarrow import parquet  # noqa: E402
+import pyarrow as pa
+from pyarrow import parquet
 
-from segue.integrations import SegueRayChunker, SegueRaySplitter  # noqa: E402
+from segue.integrations import (
+    SegueRayChunker,
+    SegueRaySplitter,
+)
 
 
 @pytest.fixture(scope="module")

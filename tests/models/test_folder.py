@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import segue
-from segue.models.folder import bundled
+from segue.models.neural import bundled
 
 
 @pytest.fixture

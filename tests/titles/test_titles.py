@@ -3,7 +3,7 @@ import re
 import pytest
 
 import segue
-from segue.stopwords import CONNECTORS, FILLERS
+from segue.text.stop_words import CONNECTORS, FILLERS
 
 
 @pytest.mark.parametrize("bare", [False, True])

@@ -4,7 +4,11 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from segue.training.layers import BiLSTM, Coherence, RestrictedAttention  # noqa: E402
+from segue.training.layers import (
+    BiLSTM,
+    Coherence,
+    RestrictedAttention,
+)
 
 LENGTHS = torch.tensor([9, 5, 2])
 

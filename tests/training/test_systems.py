@@ -11,13 +11,18 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-import segue  # noqa: E402
-from segue.evaluation.corpora import read_corpus  # noqa: E402
-from segue.methods.table import Tokens  # noqa: E402
-from segue.methods.topics import by_word  # noqa: E402
-from segue.training.settings import load_recipe  # noqa: E402
-from segue.training.tuning import Dev  # noqa: E402
-from segue.training.xing import frozen, heads, run, words  # noqa: E402
+import segue
+from segue.evaluation.corpora import read_corpus
+from segue.models.embeddings import Tokens
+from segue.scoring.trained.topics import by_word
+from segue.training.hierarchical import (
+    frozen,
+    heads,
+    run,
+    words,
+)
+from segue.training.settings import load_recipe
+from segue.training.tuning import Dev
 
 SMALL = {"hidden": 16, "width": 12, "layers": 1, "epochs": 20, "rate": 0.01}
 TOPICAL = {"topics": 4, "width": 12, "cells": 16, "batch": 200, "epochs": 6, "dropout": 0.1}

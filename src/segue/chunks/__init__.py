@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from segue.chunks.fitting import fit, with_overlap
-from segue.chunks.ruler import Caps, Ruler
+from segue.chunks.measure import ChunkMeasurer
+from segue.chunks.options import ChunkLimits
 from segue.document import times_of
-from segue.files import encode
-from segue.segments import Segments
+from segue.results.segments import SegmentationData
+from segue.support.files import encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,21 +31,21 @@ class Chunk:
     speakers: list[str]
 
 
-def make_chunks(result: Segments, caps: Caps) -> list[Chunk]:
+def make_chunks(result: SegmentationData, caps: ChunkLimits) -> list[Chunk]:
     document = result.document
     if not document.text:
         return []
-    ruler = Ruler(document, caps)
-    spans = fit(result, ruler)
+    measurer = ChunkMeasurer(document, caps)
+    spans = fit(result, measurer)
     if caps.overlap:
-        spans = with_overlap(spans, result, ruler)
+        spans = with_overlap(spans, result, measurer)
     # An id depends on the source's name and the chunk's text, so edits elsewhere leave it alone.
     origin = hashlib.sha256(encode(document.source or document.text)).digest()
     seen: Counter[bytes] = Counter()
-    chunks, clock = [], [[None, None]] * len(spans)
+    chunks, sentence_times = [], [[None, None]] * len(spans)
     if document.stamps is not None:
-        clock = times_of(document.stamps, *np.array(spans).T).tolist()
-    for (start, end), tokens, times in zip(spans, ruler.emitted(spans), clock, strict=True):
+        sentence_times = times_of(document.stamps, *np.array(spans).T).tolist()
+    for (start, end), tokens, times in zip(spans, measurer.emitted(spans), sentence_times, strict=True):
         text = document.text[start:end]
         digest = hashlib.sha256(origin + encode(text)).digest()
         seen[digest] += 1
@@ -57,9 +58,9 @@ def make_chunks(result: Segments, caps: Caps) -> list[Chunk]:
                 start=start,
                 end=end,
                 text=text,
-                embed_text=ruler.prefix(start) + text,
+                embed_text=measurer.prefix(start) + text,
                 tokens=tokens,
-                headings=list(ruler.path(start)),
+                headings=list(measurer.path(start)),
                 start_time=times[0],
                 end_time=times[1],
                 speakers=document.speakers_of(first, last),

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from segue.characters import without_surrogates
 from segue.errors import InputError, missing_extra
-from segue.files import read_bytes, shorten
-from segue.models.folder import bundled
-from segue.tokens import Tokenizer
+from segue.models.neural import bundled
+from segue.support.files import read_bytes, shorten
+from segue.text.characters import without_surrogates
+from segue.text.tokenizer import Tokenizer
 
 Counter = Callable[[Sequence[str]], list[int]]
 _TIKTOKEN = ("r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base", "o200k_harmony")

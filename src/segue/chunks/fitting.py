@@ -6,17 +6,17 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from segue.arrays import Floats
-from segue.characters import CJK, starts_cluster
-from segue.choose import Length, Rule, Wish, choose
-from segue.chunks.pieces import CRUMB, UNDER_MINIMUM, Pieces, make_pieces
-from segue.chunks.ruler import Ruler, Span
-from segue.errors import LimitError
-from segue.files import shorten
-from segue.layout import heading_tops
-from segue.segments import Segments
+from segue.chunks.measure import ChunkMeasurer, Span
+from segue.chunks.pieces import TINY_CHUNK_COST, UNDER_MINIMUM, Pieces, make_pieces
+from segue.cutting.layout import heading_tops
+from segue.cutting.solver import Length, Rule, SoftMinimum, choose
+from segue.errors import LimitError, OptionName
+from segue.results.segments import SegmentationData
+from segue.support.arrays import Floats
+from segue.support.files import shorten
+from segue.text.characters import CJK, starts_cluster
 
-_CRUMB_SIZE = 0.3  # of the cap
+_TINY_CHUNK_SIZE = 0.3  # of the cap
 _WORD_START = re.compile(rf"(?<=\s)\S|[{CJK}]")
 
 
@@ -24,30 +24,30 @@ def _totals(values: Floats) -> Floats:
     return np.append(0, np.cumsum(values))
 
 
-def fit(result: Segments, ruler: Ruler) -> list[Span]:
+def fit(result: SegmentationData, measurer: ChunkMeasurer) -> list[Span]:
     """Spans that tile the text, each within the caps."""
-    pieces, caps = make_pieces(result, ruler), ruler.caps
-    _keep_whole(result, pieces, ruler)
+    pieces, caps = make_pieces(result, measurer), measurer.caps
+    _keep_whole(result, pieces, measurer)
     tokens, sizes = pieces.shares[:, 0], np.minimum(pieces.shares[:, 1:], 1)
     for attempt in count():
         rules: list[Rule] = [Length("cap", _totals(column), 1, most=True) for column in sizes.T]
-        rules.append(Wish("crumb", _totals(sizes.max(axis=1)), _CRUMB_SIZE, CRUMB))
+        rules.append(SoftMinimum("tiny chunk", _totals(sizes.max(axis=1)), _TINY_CHUNK_SIZE, TINY_CHUNK_COST))
         if caps.least:
-            rules.append(Wish("least", _totals(tokens), caps.least - caps.special, UNDER_MINIMUM))
+            rules.append(SoftMinimum("least", _totals(tokens), caps.least - caps.special, UNDER_MINIMUM))
         rows = list(pairwise([0, *choose(pieces.gains, rules), len(pieces.gains)]))
         spans = [(int(pieces.edges[first]), int(pieces.edges[end])) for first, end in rows]
-        fullness, settled = ruler.fullness(spans), True
+        fullness, settled = measurer.fullness(spans), True
         # Where an estimate was wrong, correct it and choose again; more boldly each time, so that this ends.
         for index in np.flatnonzero(fullness > 1):
             (first, end), settled = rows[index], False
             if end - first == 1:
-                raise _too_small(ruler, spans[index])
+                raise _too_small(measurer, spans[index])
             part = sizes[first:end]
             missing = fullness[index] * (1 + 1e-4 * 3.0**attempt) - part.sum(axis=0)
             part[:, missing.argmin()] += missing.min() / len(part)
             np.minimum(part, 1, out=part)
         if caps.least and attempt < 8:
-            for (first, end), counted in zip(rows, ruler.tokens(spans), strict=True):
+            for (first, end), counted in zip(rows, measurer.tokens(spans), strict=True):
                 estimate = tokens[first:end].sum() + caps.special
                 if counted < caps.least <= estimate + 1e-6:
                     tokens[first:end] *= max(0, counted - caps.special) / (estimate - caps.special)
@@ -57,14 +57,14 @@ def fit(result: Segments, ruler: Ruler) -> list[Span]:
     return spans
 
 
-def _too_small(ruler: Ruler, span: Span) -> LimitError:
-    caps, text = ruler.caps, ruler.text[span[0] : span[1]]
-    over_characters = len(ruler.prefix(span[0]) + text) > caps.characters
-    limit = f"max_chars={caps.characters}" if over_characters else f"max_tokens={caps.tokens}"
-    return LimitError(f"{limit} cannot be met: {shorten(text, 30)} at offset {span[0]} cannot be cut; raise it")
+def _too_small(measurer: ChunkMeasurer, span: Span) -> LimitError:
+    caps, text = measurer.caps, measurer.text[span[0] : span[1]]
+    over_characters = len(measurer.prefix(span[0]) + text) > caps.characters
+    limit = OptionName("max_chars", caps.characters) if over_characters else OptionName("max_tokens", caps.tokens)
+    return LimitError(limit, f" cannot be met: {shorten(text, 30)} at offset {span[0]} cannot be cut; raise it")
 
 
-def _keep_whole(result: Segments, pieces: Pieces, ruler: Ruler) -> None:
+def _keep_whole(result: SegmentationData, pieces: Pieces, measurer: ChunkMeasurer) -> None:
     """Shrink the estimates of each block and topic that fits when counted whole, so that it is not cut."""
     document, edges = result.document, result.document.edges
     tops = heading_tops(document).tolist()
@@ -74,21 +74,21 @@ def _keep_whole(result: Segments, pieces: Pieces, ruler: Ruler) -> None:
     rows = np.searchsorted(pieces.edges, spans).reshape(-1, 2)
     totals = np.column_stack([_totals(column) for column in pieces.shares[:, 1:].T])
     estimates = (totals[rows[:, 1]] - totals[rows[:, 0]]).max(axis=1)
-    room = 1 - ruler.caps.overlap / min(ruler.caps.tokens, ruler.caps.characters + ruler.caps.overlap)
+    room = 1 - measurer.caps.overlap / min(measurer.caps.tokens, measurer.caps.characters + measurer.caps.overlap)
     doubtful = np.flatnonzero((estimates > 1) & (estimates * room < 2))
-    for index in doubtful[ruler.fullness([spans[index] for index in doubtful]) <= 1]:
+    for index in doubtful[measurer.fullness([spans[index] for index in doubtful]) <= 1]:
         part = pieces.shares[slice(*rows[index]), 1:]
         part /= np.maximum(part.sum(axis=0), 1)
 
 
-def with_overlap(spans: list[Span], result: Segments, ruler: Ruler) -> list[Span]:
+def with_overlap(spans: list[Span], result: SegmentationData, measurer: ChunkMeasurer) -> list[Span]:
     """Start each chunk inside the one before, in the same topic: by whole sentences, or else by words."""
-    caps, text, edges = ruler.caps, ruler.text, result.document.edges
+    caps, text, edges = measurer.caps, measurer.text, result.document.edges
     topics = {edges[first] for first in result.edges}
 
     def too_much(start: int, own: int, end: int) -> bool:
-        size = own - start if caps.tokens == np.inf else ruler.tokens([(start, own)])[0] - caps.special
-        return size > caps.overlap or ruler.fullness([(start, end)])[0] > 1
+        size = own - start if caps.tokens == np.inf else measurer.tokens([(start, own)])[0] - caps.special
+        return size > caps.overlap or measurer.fullness([(start, end)])[0] > 1
 
     def earliest(starts: list[int], own: int, end: int) -> int | None:
         index = bisect_left(starts, True, key=lambda start: not too_much(start, own, end))

@@ -6,15 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from segue import layout
-from segue.arrays import Floats, Ints
-from segue.characters import starts_cluster
-from segue.chunks.ruler import Ruler
-from segue.segments import Segments
+from segue.chunks.measure import ChunkMeasurer
+from segue.cutting import layout
+from segue.results.segments import SegmentationData
+from segue.support.arrays import Floats, Ints
+from segue.text.characters import starts_cluster
 
 # Gains for a cut, and costs for a short chunk, in order of precedence. The model's own are -20 to 0.
 TOPIC = 100.0
-CRUMB = 30.0
+TINY_CHUNK_COST = 30.0
 UNDER_MINIMUM = 500.0
 _INSIDE_BLOCK = -2000.0
 _UNDER_HEADING = -1e6
@@ -38,7 +38,7 @@ def _inside(depth: Floats) -> Floats:
     return gains
 
 
-def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
+def make_pieces(result: SegmentationData, measurer: ChunkMeasurer) -> Pieces:
     document = result.document
     gains = np.clip(result.evidence.gains, -25.0, -0.05)
     depth = np.zeros(len(document))
@@ -54,23 +54,23 @@ def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
     gains[under] = _UNDER_HEADING
 
     spans = document.spans
-    shares = ruler.shares(spans)
+    shares = measurer.shares(spans)
     sizes = shares[:, 1:].max(axis=1)
     # A sentence under a heading must fit beside it, since no chunk ends on a heading.
     tops = np.maximum.accumulate(np.where(under, 0, np.arange(len(spans))))
     opening = np.append(under[1:], False)
     suspects = np.flatnonzero((sizes > 0.8) | (under & ~opening)).tolist()
     leads = [spans[row if opening[row] else tops[row]][0] for row in suspects]
-    over = ruler.fullness([(lead, spans[row][1]) for lead, row in zip(leads, suspects, strict=True)]) > 1
+    over = measurer.fullness([(lead, spans[row][1]) for lead, row in zip(leads, suspects, strict=True)]) > 1
 
     edges, all_gains, all_shares, done = [], [], [], 0
     for row, lead in ((row, lead) for row, lead, big in zip(suspects, leads, over, strict=True) if big):
         start, end = spans[row]
-        if lead < start and ruler.fullness([(lead, start + 1)])[0] > 1:
+        if lead < start and measurer.fullness([(lead, start + 1)])[0] > 1:
             lead = start
-            if ruler.fullness([(start, end)])[0] <= 1:
+            if measurer.fullness([(start, end)])[0] <= 1:
                 continue
-        starts, joins, parts = _divide(ruler, lead, start, end, shares[row], 0)
+        starts, joins, parts = _divide(measurer, lead, start, end, shares[row], 0)
         edges += [document.starts[done:row], starts]
         # Inside a block, a cut within a line is worse than one between lines.
         penalty = _inside(depth[row : row + 2]).min()
@@ -85,26 +85,26 @@ def make_pieces(result: Segments, ruler: Ruler) -> Pieces:
 
 
 def _divide(
-    ruler: Ruler, lead: int, start: int, end: int, whole: Floats, level: int
+    measurer: ChunkMeasurer, lead: int, start: int, end: int, whole: Floats, level: int
 ) -> tuple[list[int], list[float], Floats]:
     """The parts' starts, the gains of the joins between them, and their shares of `whole`.
 
     The first part has to fit together with the text from `lead`.
     """
-    text, (gain, pattern) = ruler.text, _JOINS[level]
+    text, (gain, pattern) = measurer.text, _JOINS[level]
     found = (match.end() for match in pattern.finditer(text, start, end))
     first_visible = end - len(text[start:end].lstrip()) if level < 2 else start
     cuts = [cut for cut in found if first_visible < cut < end and starts_cluster(text, cut)]
     spans = list(pairwise([start, *cuts, end]))
     if level == len(_JOINS) - 1:  # too many to count one by one; each chunk is counted later
         return [start, *cuts], [gain] * len(cuts), np.diff(spans) / (end - start) * whole
-    shares = ruler.shares(spans)
+    shares = measurer.shares(spans)
     shares *= np.minimum(1, whole / np.maximum(shares.sum(axis=0), 1e-9))
-    over = ruler.fullness([(lead, spans[0][1]), *spans[1:]]) > 1
+    over = measurer.fullness([(lead, spans[0][1]), *spans[1:]]) > 1
     starts, joins, parts = list[int](), list[float](), list[Floats]()
     for (first, last), share, big in zip(spans, shares, over, strict=True):
         top = lead if first == start else first
-        inner = _divide(ruler, top, first, last, share, level + 1) if big else ([first], [], share[None])
+        inner = _divide(measurer, top, first, last, share, level + 1) if big else ([first], [], share[None])
         joins += [gain] * bool(starts) + inner[1]
         starts += inner[0]
         parts.append(inner[2])

@@ -11,7 +11,7 @@ import segue
 from segue.cli.chapters import chapters
 from segue.cli.chunk import chunk
 from segue.cli.evaluate import evaluate
-from segue.cli.messages import complain, show_warning
+from segue.cli.messages import show_error, show_log_messages, show_warning
 from segue.cli.plot import plot
 from segue.cli.ray import ray
 from segue.cli.reproduce import reproduce
@@ -59,16 +59,17 @@ def _root(
 def main() -> None:
     # The matrices are small: more threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    show_log_messages()
     with warnings.catch_warnings():
         warnings.simplefilter("always", SegueWarning)
         warnings.showwarning = show_warning
         try:
             app(["split"] * (sys.argv[1:2] == ["--stream"]) + sys.argv[1:], prog_name="segue")
         except SegueError as error:
-            complain(error)
+            show_error(error)
             sys.exit(1)
         except MemoryError:
-            complain(SegueError("out of memory; split the input into smaller files"))
+            show_error(SegueError("out of memory; split the input into smaller files"))
             sys.exit(1)
         except KeyboardInterrupt:
             sys.exit(130)

@@ -37,18 +37,19 @@ def chapters(
 ) -> None:
     """Turn a transcript into titled chapters, ready to publish."""
     given = dict(locals())
-    from segue import jobs, limits
+    from segue.batch import jobs
+    from segue.batch.sources import ReadOptions
     from segue.cli.running import Run
-    from segue.durations import seconds
+    from segue.cutting import limits
     from segue.segmenter import load
-    from segue.sources import Reading
+    from segue.support.durations import seconds
     from segue.titles.outside import TitleCommand
 
     with usage():
         checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
         shift = -seconds(offset[1:], "offset") if offset[:1] == "-" else seconds(offset.lstrip("+"), "offset")
-        reading = Reading(encoding, input_format, lang=lang)
+        read_options = ReadOptions(encoding, input_format, lang=lang)
     chosen = options.output_format(format, output, Format.youtube)
-    job = jobs.Chapters(load(model, device=device), reading, checked, chosen, titler, shift)
-    Run(job, output, chosen).over([file], reading)
+    job = jobs.Chapters(load(model, device=device), read_options, checked, chosen, titler, shift)
+    Run(job, output, chosen).over([file], read_options)

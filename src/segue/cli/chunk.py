@@ -33,16 +33,16 @@ def chunk(
 ) -> None:
     """Make retrieval chunks that follow topics and never pass a cap."""
     given = dict(locals())
-    from segue import jobs
-    from segue.chunks.ruler import Caps, ChunkOptions
+    from segue.batch import jobs
+    from segue.batch.sources import ReadOptions
+    from segue.chunks.options import ChunkLimits, ChunkOptions
     from segue.cli.running import Run
     from segue.segmenter import load
-    from segue.sources import Reading
 
     with usage(LimitError):
-        caps = Caps.of(cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__}))
+        caps = ChunkLimits.of(cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__}))
     with usage():
-        reading = Reading(encoding, input_format, text_field, lang)
+        read_options = ReadOptions(encoding, input_format, text_field, lang)
     chosen = options.output_format(format, output, Format.jsonl)
-    job = jobs.Chunks(load(model, device=device), reading, caps, chosen)
-    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, reading)
+    job = jobs.Chunks(load(model, device=device), read_options, caps, chosen)
+    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, read_options)

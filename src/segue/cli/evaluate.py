@@ -28,12 +28,12 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score models or other tools on a labelled corpus."""
+    from segue.cutting.limits import check
     from segue.evaluation.corpora import read_corpus
     from segue.evaluation.page import report_page
     from segue.evaluation.report import Report, read_predictions
-    from segue.files import write_text
-    from segue.limits import check
     from segue.segmenter import load
+    from segue.support.files import write_text
     from segue.writers.records import json_line
 
     with usage():

@@ -6,14 +6,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from segue.batch.sources import STANDARD_INPUT, ReadOptions
 from segue.cli.messages import usage
+from segue.cutting.limits import CheckedLimits
 from segue.errors import InputError
-from segue.files import encode, opened, replacing
-from segue.limits import Checked
 from segue.readers.live import live_text
 from segue.segmenter import Segmenter
-from segue.sources import STANDARD_INPUT, Reading
 from segue.streaming import LOOKAHEAD, check_stream
+from segue.support.files import encode, opened, replacing
 from segue.writers import plain, records
 
 _UNSUITED = {"output": None, "title_command": None, "text_field": None, "resume": False, "input_format": "auto"}
@@ -24,10 +24,10 @@ class Live:
     file: str
     format: str
     lookahead: int
-    limits: Checked
+    limits: CheckedLimits
 
     @staticmethod
-    def of(given: Mapping[str, Any], limits: Checked, format: str) -> "Live":
+    def of(given: Mapping[str, Any], limits: CheckedLimits, format: str) -> "Live":
         lookahead = LOOKAHEAD if given["lookahead"] is None else given["lookahead"]
         with usage():
             if not given["stream"]:
@@ -45,15 +45,15 @@ class Live:
             check_stream(lookahead, limits)
         return Live(given["files"][0], format, lookahead, limits)
 
-    def run(self, segmenter: Segmenter, reading: Reading) -> None:
+    def run(self, segmenter: Segmenter, read_options: ReadOptions) -> None:
         name = STANDARD_INPUT if self.file == "-" else self.file
 
         def pieces() -> Iterator[str]:
             with nullcontext(sys.stdin.buffer) if self.file == "-" else opened(name) as file:
-                yield from live_text(file, name, reading.encoding)
+                yield from live_text(file, name, read_options.encoding)
 
         with replacing(None) as output:
-            found = segmenter.stream(pieces(), lang=reading.lang, lookahead=self.lookahead, **self.limits)
+            found = segmenter.stream(pieces(), lang=read_options.lang, lookahead=self.lookahead, **self.limits)
             for index, segment in enumerate(found):
                 line = records.line(name, index, segment) if self.format == "jsonl" else plain.alone(index, segment)
                 output.write(encode(line))

@@ -1,35 +1,45 @@
-"""Errors and warnings on standard error, in the command line's terms."""
+"""Prints errors, warnings and the library's log messages on standard error."""
 
-import re
-import sys
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import typer
 
-from segue.errors import SegueError
-
-_KEYWORD = re.compile(
-    r"(?<![\w/.'-])(?:((?:min|max)_(?:sentences|words|duration|tokens|chars)|text_field)\b=?"
-    r"|(granularity|lang|count|at|overlap|offset|lookahead|threshold)=)"
-)
+from segue.errors import SegueError, command_line_message
+from segue.support.progress import print_message
 
 
-def _say(kind: str, message: object) -> None:
-    def as_flag(match: re.Match[str]) -> str:
-        return "--" + (match[1] or match[2]).replace("_", "-") + " " * match[0].endswith("=")
-
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in _KEYWORD.sub(as_flag, str(message)))
-    print(f"segue: {kind}: {line}", file=sys.stderr)
+class _MessageHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print_message(record.getMessage())
 
 
-def complain(error: SegueError, source: str | None = None) -> None:
-    named = source is None or str(error).startswith(source)
-    _say("error", error if named else f"{source}: {error}")
+_HANDLER = _MessageHandler()
+
+
+def show_log_messages() -> None:
+    """Print what the library logs about its progress. A Python program chooses this for itself."""
+    logger = logging.getLogger("segue")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(_HANDLER)
+
+
+def _print_labelled(label: str, message: str) -> None:
+    line = "".join(character if character.isprintable() else repr(character)[1:-1] for character in message)
+    print_message(f"segue: {label}: {line}")
+
+
+def show_error(error: SegueError, source: str | None = None) -> None:
+    """Print an error, after the name of the document that caused it unless the message starts with that name."""
+    message = command_line_message(error)
+    if source is not None and not message.startswith(source):
+        message = f"{source}: {message}"
+    _print_labelled("error", message)
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    _say("warning", message)
+    _print_labelled("warning", str(message))
 
 
 @contextmanager
@@ -38,5 +48,5 @@ def usage(kind: type[SegueError] = SegueError) -> Iterator[None]:
     try:
         yield
     except kind as error:
-        complain(error)
+        show_error(error)
         raise typer.Exit(2) from None

@@ -25,14 +25,14 @@ def plot(
     split: options.CorpusSplit = options.Split.test,
 ) -> None:
     """Draw how sentence embeddings part the topics, side by side."""
-    from segue import plotting
+    from segue.evaluation import plotting
     from segue.evaluation.corpora import read_corpus
-    from segue.methods.catalogue import embedding_reader
+    from segue.scoring.methods import embedding_featurizer
 
     with usage():
         if output.suffix[1:].lower() not in plotting.FORMATS:
             raise InputError(f"{output}: is not the name of a picture; end it in .png, .svg or .pdf")
-    readers = {name: embedding_reader(name) for name in embedding or ("words", "static")}
+    readers = {name: embedding_featurizer(name) for name in embedding or ("words", "static")}
     documents = read_corpus(corpus, split)
     if document > len(documents):
         raise InputError(f"{corpus}: has no document {document}; give a number up to {len(documents)}")

@@ -30,21 +30,21 @@ def ray(
 ) -> None:
     """Chunk or split very many documents with Ray Data, into Parquet."""
     given = dict(locals())
-    from segue.chunks.ruler import ChunkOptions
-    from segue.integrations import batches, cluster
+    from segue.chunks.options import ChunkOptions
+    from segue.integrations import ray, ray_job
 
     caps = cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__})
-    job: batches.Batches
+    job: ray.Batches
     with usage(LimitError):
         if segments and any(caps.values()):
             raise LimitError("--segments takes no options of chunks; drop it, or them")
         if granularity and not segments:
             raise LimitError("--granularity is for segments; add --segments, or drop it")
         if segments:
-            job = batches.SegueRaySplitter(model=model, text_field=text_field, lang=lang, granularity=granularity)
+            job = ray.SegueRaySplitter(model=model, text_field=text_field, lang=lang, granularity=granularity)
         else:
-            job = batches.SegueRayChunker(model=model, text_field=text_field, lang=lang, **caps)
-    rows, failed = cluster.run(job, files, output, address)
+            job = ray.SegueRayChunker(model=model, text_field=text_field, lang=lang, **caps)
+    rows, failed = ray_job.run(job, files, output, address)
     print(f"segue: wrote {rows:,} rows; {failed:,} of them report a bad document in `error`", file=sys.stderr)
     if failed:
         raise Exit(1)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import typer
 
-from segue.cli.messages import complain, show_warning, usage
+from segue.batch.pool import Job, Outcome, outcomes
+from segue.batch.resume import Journal
+from segue.batch.sources import ReadOptions, Source, sources
+from segue.cli.messages import show_error, show_warning, usage
 from segue.cli.options import refuse_overwriting
 from segue.errors import InputError
-from segue.files import encode, replacing
-from segue.journal import Journal
-from segue.sources import Reading, Source, sources
-from segue.workers import Job, Outcome, outcomes
+from segue.support.files import encode, replacing
 from segue.writers.markdown import escape
 from segue.writers.plain import one_line
 from segue.writers.records import json_line
@@ -34,8 +34,8 @@ class Run:
     resume: bool = False
     settings: str = ""  # all that the output depends on, but for the sources
 
-    def over(self, files: Sequence[str], reading: Reading) -> None:
-        output, listed = self.output, sources(files, reading, skip=self.output)
+    def over(self, files: Sequence[str], read_options: ReadOptions) -> None:
+        output, listed = self.output, sources(files, read_options, skip=self.output)
         first_two = list(islice(listed, 2))
         listed = chain(first_two, listed)
         to_file = output is not None and (output.is_file() or not output.exists())
@@ -105,4 +105,4 @@ def _report(outcome: Outcome) -> None:
     for message in outcome.warnings:
         show_warning(message)
     if outcome.error:
-        complain(outcome.error, outcome.name)
+        show_error(outcome.error, outcome.name)

@@ -41,21 +41,22 @@ def split(
 ) -> None:
     """Cut text, Markdown or transcripts where the topic changes."""
     given = dict(locals())
-    from segue import jobs, limits
+    from segue.batch import jobs
+    from segue.batch.sources import ReadOptions
     from segue.cli.running import Run
+    from segue.cutting import limits
     from segue.segmenter import load
-    from segue.sources import Reading
     from segue.titles.outside import TitleCommand
 
     with usage():
         checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
-        reading = Reading(encoding, input_format, text_field, lang)
+        read_options = ReadOptions(encoding, input_format, text_field, lang)
     chosen = options.output_format(format, output, Format.text)
     if stream or lookahead is not None:
         from segue.cli.live import Live
 
-        Live.of(given, checked, chosen).run(load(model, device=device), reading)
+        Live.of(given, checked, chosen).run(load(model, device=device), read_options)
         return
-    job = jobs.Split(load(model, device=device), reading, checked, chosen, titler)
-    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, reading)
+    job = jobs.Split(load(model, device=device), read_options, checked, chosen, titler)
+    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, read_options)

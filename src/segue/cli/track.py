@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from segue.cli import options
-from segue.cli.messages import complain, usage
+from segue.cli.messages import show_error, usage
 from segue.errors import InputError, ModelError, SegueError
 
 Format = StrEnum("Format", ["text", "jsonl"])
@@ -33,28 +33,33 @@ def track(
     input_format: options.ReadAs = options.InputFormat.auto,
 ) -> None:
     """Group the segments of many files into threads about one story."""
-    from segue import jobs, limits, tracking
-    from segue.files import write_text
+    from segue.batch import jobs
+    from segue.batch.sources import ReadOptions, sources
+    from segue.cutting import limits
     from segue.readers import read
     from segue.segmenter import load
-    from segue.sources import Reading, sources
+    from segue.support.files import write_text
+    from segue.tracking import threads as tracking
     from segue.writers import threads
 
     with usage():
-        checked, reading = limits.check({"granularity": granularity}), Reading(encoding, input_format, text_field, lang)
+        checked, read_options = (
+            limits.check({"granularity": granularity}),
+            ReadOptions(encoding, input_format, text_field, lang),
+        )
         tracking.check_threshold(threshold)
         if like and threshold:
             raise InputError("--threshold is for threads, and --like ranks every segment; use --top instead")
         options.refuse_overwriting(output, [*files, *filter(None, [like])])
     example = read(like, encoding=encoding).text if like else None
     segmenter, results, failed = load(model, device=device), [], False
-    for source in sources(files, reading, skip=output):
+    for source in sources(files, read_options, skip=output):
         try:
-            results.append(jobs.segmented(source.read(reading)[0], segmenter, checked))
+            results.append(jobs.segmented(source.read(read_options)[0], segmenter, checked))
         except ModelError:
             raise
         except SegueError as error:
-            complain(error, source.name)
+            show_error(error, source.name)
             failed = True
     as_text = options.output_format(format, output, Format.text) == Format.text
     if example is None:

@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from segue import layout
+from segue.cutting import layout
 from segue.document import Document
 from segue.errors import InputError, warn
 from segue.evaluation import originals
-from segue.evaluation.labelled import Labelled
-from segue.files import MAX_BYTES, AnyPath, as_path, files_under, read_bytes, shorten
+from segue.evaluation.labelled import LabelledDocument
 from segue.readers.decoding import decode
-from segue.readers.markdown import read_markdown
-from segue.stored import from_data, is_stored, parse_json
+from segue.readers.documents.markdown import read_markdown
+from segue.results.json_format import from_data, is_stored, parse_json
+from segue.support.files import MAX_BYTES, AnyPath, as_path, files_under, read_bytes, shorten
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh": bz2}
 _MOST_UNPACKED = 8 * MAX_BYTES
@@ -40,7 +40,7 @@ def split_files(folder: Path) -> dict[str, list[Path]]:
     return splits
 
 
-def read_corpus(corpus: AnyPath, split: str = "test") -> list[Labelled]:
+def read_corpus(corpus: AnyPath, split: str = "test") -> list[LabelledDocument]:
     """`split` applies to a folder that has splits; any other folder or file is read whole."""
     path = as_path(corpus)
     if not path.is_dir():
@@ -94,7 +94,7 @@ def checked_indices(values: Any, size: int, place: str, field: str = "boundaries
     return values
 
 
-def _read_file(path: Path, name: str) -> list[Labelled]:
+def _read_file(path: Path, name: str) -> list[LabelledDocument]:
     text = read_unpacked(path)
     if not text.strip():
         warn(f"{path}: is empty, and was left out")
@@ -128,7 +128,7 @@ def _lines(text: str) -> list[str]:
     return [line for line in map(str.strip, re.split(r"\r\n?|\n", text)) if line]
 
 
-def _from_record(record: Any, place: str, name: str) -> Labelled:
+def _from_record(record: Any, place: str, name: str) -> LabelledDocument:
     if is_stored(record):
         saved = from_data(record, place)
         return _from_document(saved.document, {i: saved.given_titles.get(i, "") for i in saved.edges[:-1]}, name)
@@ -150,7 +150,7 @@ def _from_record(record: Any, place: str, name: str) -> Labelled:
             raise InputError(f"{place}: {field} is {shorten(values)}; give {length} of them, or leave it out")
         return values
 
-    return Labelled(
+    return LabelledDocument(
         str(record.get("id", name)),
         sentences,
         boundaries,
@@ -170,7 +170,7 @@ def _topics(values: Any, segments: int) -> list[list[str]] | None:
     return None
 
 
-def _from_separated(lines: list[str], name: str) -> list[Labelled]:
+def _from_separated(lines: list[str], name: str) -> list[LabelledDocument]:
     sentences: list[str] = []
     titles = {0: ""}
     for line in lines:
@@ -179,10 +179,10 @@ def _from_separated(lines: list[str], name: str) -> list[Labelled]:
         elif sentence := _PLACEHOLDER.sub("", line).strip():
             sentences.append(sentence)
     titles.pop(len(sentences), None)
-    return [Labelled(name, sentences, list(titles)[1:], titles=list(titles.values()))] if sentences else []
+    return [LabelledDocument(name, sentences, list(titles)[1:], titles=list(titles.values()))] if sentences else []
 
 
-def _from_document(document: Document, titles: dict[int, str], name: str) -> Labelled:
+def _from_document(document: Document, titles: dict[int, str], name: str) -> LabelledDocument:
     """`titles` has an entry for each sentence that opens a segment. Headings are labels, so they go."""
     rows = layout.prose(document)
     if not len(rows):
@@ -190,7 +190,7 @@ def _from_document(document: Document, titles: dict[int, str], name: str) -> Lab
     passage = layout.passage(document, rows)
     opening = {0: ""} | {int(np.searchsorted(rows, first)): title for first, title in titles.items()}
     opening.pop(len(rows), None)
-    times = None if document.clock is None else document.clock[rows, 0].tolist()
+    times = None if document.sentence_times is None else document.sentence_times[rows, 0].tolist()
     paragraphs, boundaries = passage.paragraphs.tolist(), list(opening)[1:]
     sentences = list(passage.sentences)
-    return Labelled(name, sentences, boundaries, paragraphs, passage.speakers, times, list(opening.values()))
+    return LabelledDocument(name, sentences, boundaries, paragraphs, passage.speakers, times, list(opening.values()))

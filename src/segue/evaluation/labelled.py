@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from segue import layout
+from segue.cutting import layout
 from segue.document import Document
 from segue.evidence import Passage
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledDocument:
     id: str
     sentences: Sequence[str]
     boundaries: Sequence[int]
@@ -30,10 +30,10 @@ class Labelled:
         document = Document.from_sentences(self.sentences)
         if not with_layout:
             return document
-        clock = None
+        sentence_times = None
         if self.times:
             starts = np.maximum.accumulate(np.array(self.times, np.float64))
-            clock = np.column_stack([starts, np.append(starts[1:], starts[-1])])
+            sentence_times = np.column_stack([starts, np.append(starts[1:], starts[-1])])
         speakers = tuple(self.speakers) if self.speakers else None
         paragraphs = np.array(self.paragraphs or (), np.int64)
-        return replace(document, paragraphs=paragraphs, speakers=speakers, clock=clock)
+        return replace(document, paragraphs=paragraphs, speakers=speakers, sentence_times=sentence_times)

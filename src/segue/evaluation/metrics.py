@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.support.arrays import Floats, Ints
 
 METRICS = ("pk", "window_diff", "f1", "f1_50", "count_ratio")
 TOLERANCE = 50  # words
 
 
-class Tally(NamedTuple):
+class ErrorCounts(NamedTuple):
     probes: int
     pk_errors: int
     window_errors: int
@@ -22,7 +22,7 @@ class Tally(NamedTuple):
     documents: int = 1
 
 
-def tally(true: Sequence[int], predicted: Sequence[int], word_totals: Ints) -> Tally:
+def tally(true: Sequence[int], predicted: Sequence[int], word_totals: Ints) -> ErrorCounts:
     """`word_totals` holds the words before each sentence, then in all."""
     size = len(word_totals) - 1
     k = max(2, round(size / (len(true) + 1) / 2))
@@ -32,7 +32,7 @@ def tally(true: Sequence[int], predicted: Sequence[int], word_totals: Ints) -> T
         return np.searchsorted(boundaries, probes + k, "right") - np.searchsorted(boundaries, probes, "right")
 
     expected, found = within_probes(true), within_probes(predicted)
-    return Tally(
+    return ErrorCounts(
         probes=len(probes),
         pk_errors=int(((expected > 0) != (found > 0)).sum()),
         window_errors=int((expected != found).sum()),

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from segue.errors import InputError
-from segue.evaluation.labelled import Labelled
-from segue.sentences import SentenceFinder
+from segue.evaluation.labelled import LabelledDocument
+from segue.text.sentences import SentenceFinder
 
 # Chen et al. (2009): a line holds its document's number, its own, and then a heading, text, or both.
 _NUMBERED = re.compile(r"(\d+),\d+,(.*)")
@@ -18,7 +18,7 @@ def is_wikisection(record: Any) -> bool:
     return isinstance(record, dict) and {"text", "annotations"} <= record.keys() and "sentences" not in record
 
 
-def from_wikisection(record: dict[str, Any], place: str, name: str) -> list[Labelled]:
+def from_wikisection(record: dict[str, Any], place: str, name: str) -> list[LabelledDocument]:
     """One article, or none if it has no text. Its sections' classes are taken as their titles."""
     try:
         text, sections = record["text"], []
@@ -42,12 +42,12 @@ def is_merged(lines: Sequence[str]) -> bool:
     return all(map(_MERGED.fullmatch, lines[:20]))
 
 
-def from_merged(lines: Sequence[str], name: str) -> list[Labelled]:
+def from_merged(lines: Sequence[str], name: str) -> list[LabelledDocument]:
     """A control character stands between each line's heading and its text."""
     return _grouped([_fields(_MERGED, line, name) for line in lines], name)
 
 
-def from_parallel(lines: Sequence[str], headings: Sequence[str], name: str) -> list[Labelled]:
+def from_parallel(lines: Sequence[str], headings: Sequence[str], name: str) -> list[LabelledDocument]:
     """The lines of NAME.text, and those of NAME.segmenttitles."""
     if len(lines) != len(headings):
         raise InputError(f"{name}: has {len(lines):,} lines and {len(headings):,} headings; each line needs one")
@@ -61,7 +61,7 @@ def _fields(pattern: re.Pattern[str], line: str, name: str) -> tuple[str, ...]:
     return match.groups()
 
 
-def _grouped(rows: Iterable[tuple[str, ...]], name: str) -> list[Labelled]:
+def _grouped(rows: Iterable[tuple[str, ...]], name: str) -> list[LabelledDocument]:
     documents = []
     for number, lines in groupby(rows, lambda row: row[0]):
         sections = [(title, [row[2] for row in own]) for title, own in groupby(lines, lambda row: row[1])]
@@ -69,11 +69,11 @@ def _grouped(rows: Iterable[tuple[str, ...]], name: str) -> list[Labelled]:
     return documents
 
 
-def _joined(name: str, sections: Iterable[tuple[str, list[str]]]) -> list[Labelled]:
+def _joined(name: str, sections: Iterable[tuple[str, list[str]]]) -> list[LabelledDocument]:
     sentences, starts, titles = list[str](), [], []
     for title, own in sections:
         if own:
             starts.append(len(sentences))
             titles.append(title)
             sentences += own
-    return [Labelled(name, sentences, starts[1:], titles=titles)] if sentences else []
+    return [LabelledDocument(name, sentences, starts[1:], titles=titles)] if sentences else []

@@ -5,10 +5,10 @@ from html import escape
 
 import numpy as np
 
-from segue.arrays import Ints
 from segue.document import Document
 from segue.evaluation.metrics import TOLERANCE, near_pairs, scores
 from segue.evaluation.report import Report
+from segue.support.arrays import Ints
 from segue.writers.page import frame
 
 _DETAILED, _SHOWN = 100, 2000  # documents whose mistakes are quoted, and that are drawn at all

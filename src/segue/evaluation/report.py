@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
 from segue.errors import InputError
 from segue.evaluation.corpora import checked_indices, json_records, read_corpus, read_unpacked
-from segue.evaluation.labelled import Labelled
+from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.metrics import METRICS, evenly_spaced, scores, tally
 from segue.evaluation.significance import interval, p_value, resampled
-from segue.files import AnyPath, shorten
 from segue.segmenter import Segmenter
+from segue.support.arrays import Floats, Ints
+from segue.support.files import AnyPath, shorten
 
 REFERENCES = ("no boundaries", "evenly spaced")
 _HEADINGS = ("Pk", "WindowDiff", "F1", "F1 ±50 words", "count ratio")
@@ -42,7 +42,7 @@ def _floats(counts: Ints) -> dict[str, float]:
 class Report:
     """What `segue.evaluate` returns. Public: `scores`, `to_dict()`, and `str()` for the table."""
 
-    def __init__(self, name: str, documents: Sequence[Labelled], with_layout: bool = False) -> None:
+    def __init__(self, name: str, documents: Sequence[LabelledDocument], with_layout: bool = False) -> None:
         self.name, self.documents, self.with_layout = name, documents, with_layout
         self.inputs = [document.document(with_layout) for document in documents]
         self.systems: list[System] = []
@@ -153,7 +153,7 @@ def evaluate(
     return report
 
 
-def read_predictions(path: AnyPath, documents: Sequence[Labelled]) -> list[list[int]]:
+def read_predictions(path: AnyPath, documents: Sequence[LabelledDocument]) -> list[list[int]]:
     """Another tool's boundaries: matched by `id` where every record has one, otherwise by order."""
     records = list(json_records(read_unpacked(path), str(path)))
     if records and all(isinstance(record, dict) and "id" in record for _, record in records):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.support.arrays import Floats, Ints
 
 RESAMPLES = 1000
 

@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from segue.integrations.batches import SegueRayChunker, SegueRaySplitter
     from segue.integrations.haystack import SegueDocumentSplitter
     from segue.integrations.langchain import SegueTextSplitter
     from segue.integrations.llama_index import SegueNodeParser
+    from segue.integrations.ray import SegueRayChunker, SegueRaySplitter
 
 __all__ = ["SegueDocumentSplitter", "SegueNodeParser", "SegueRayChunker", "SegueRaySplitter", "SegueTextSplitter"]
 _HOMES = {
     "SegueDocumentSplitter": "haystack",
     "SegueNodeParser": "llama_index",
-    "SegueRayChunker": "batches",
-    "SegueRaySplitter": "batches",
+    "SegueRayChunker": "ray",
+    "SegueRaySplitter": "ray",
     "SegueTextSplitter": "langchain",
 }
 

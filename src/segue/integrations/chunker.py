@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from segue.chunks import Chunk, make_chunks
-from segue.chunks.ruler import Caps, ChunkOptions
-from segue.files import AnyPath
+from segue.chunks.options import ChunkLimits, ChunkOptions
 from segue.segmenter import load
+from segue.support.files import AnyPath
 
 
 class Chunker:
     def __init__(self, model: AnyPath, options: ChunkOptions) -> None:
-        self._segmenter, self._caps = load(model), Caps.of(options)
+        self._segmenter, self._caps = load(model), ChunkLimits.of(options)
 
     def chunks(self, texts: Iterable[str]) -> Iterator[list[Chunk]]:
         """Without chunks of white space alone, which embedding services refuse."""

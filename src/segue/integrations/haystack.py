@@ -4,7 +4,7 @@ import copy
 import os
 from typing import Any
 
-from segue.chunks.ruler import ChunkOptions
+from segue.chunks.options import ChunkOptions
 from segue.errors import InputError, missing_extra, warn
 from segue.integrations.chunker import Chunker
 

@@ -3,10 +3,10 @@
 import copy
 from typing import Any, Self, Unpack
 
-from segue.chunks.ruler import ChunkOptions
+from segue.chunks.options import ChunkOptions
 from segue.errors import missing_extra
-from segue.files import AnyPath
 from segue.integrations.chunker import Chunker
+from segue.support.files import AnyPath
 
 try:
     from langchain_core.documents import Document

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self, cast
 
-from segue.chunks.ruler import ChunkOptions
+from segue.chunks.options import ChunkOptions
 from segue.errors import missing_extra
 from segue.integrations.chunker import Chunker
 

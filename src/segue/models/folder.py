@@ -1,94 +1,119 @@
-"""The folder of `fast`, `accurate` and their kin: a tokenizer, two arrays and an ONNX graph."""
+"""What every model folder has: a versioned config that names its method, and files checked against their hashes."""
 
+import hashlib
+import io
+import json
 import os
+import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from segue.errors import ModelError
-from segue.files import AnyPath, shorten
-from segue.languages import ENGLISH
-from segue.methods.encoder import NAME as ENCODER
-from segue.methods.table import Table
-from segue.models.store import CONFIG, Folder, open_folder, write_folder
-from segue.tokens import Tokenizer
+from segue.evidence import ModelId
+from segue.models.sessions import session
+from segue.support.files import shorten
 
-BUNDLED = Path(__file__).resolve().parent
-MULTILINGUAL = "fast-multilingual"
-NEURAL, NETWORK = "neural", "network.onnx"
-_TABLE = _TOKENIZER, _CODES, _WEIGHTS = "tokenizer.json", "table.npy", "token_weights.npy"
+VERSION = 1
+CONFIG = "config.json"
 
 
 @dataclass(frozen=True)
-class ModelFolder(Folder):
-    window: int
-    encoder: str | None = None
+class ModelFolder:
+    """The config, read and checked. The other files are read, and checked against it, when asked for."""
 
-    @cached_property
-    def table(self) -> Table:
-        if self.path == BUNDLED / "accurate" and all(bundled().hashes[n] == self.hashes[n] for n in _TABLE):
-            return bundled().table  # the package holds it once
-        definition, codes, weights = self.read(_TOKENIZER), self.array(_CODES), self.array(_WEIGHTS)
+    path: Path
+    name: str
+    method: str
+    hashes: dict[str, str]
+
+    @property
+    def id(self) -> ModelId:
+        return model_id(self.name, self.hashes)
+
+    def damaged(self, fault: str) -> ModelError:
+        return damaged(self.path, fault)
+
+    def read(self, name: str) -> bytes:
+        if name not in self.hashes:
+            raise self.damaged(f"{CONFIG} does not list {name}")
         try:
-            tokenizer = Tokenizer(definition.decode())
-        except Exception as error:  # tokenizers raises no narrower type
-            raise self.damaged(f"its tokenizer is not valid: {shorten(str(error))}") from None
-        if codes.dtype != np.int8 or codes.ndim != 2 or not weights.shape == codes.shape[:1] == (tokenizer.size,):
-            raise self.damaged("its table does not match its tokenizer")
-        return Table(tokenizer, codes, weights)
+            data = (self.path / name).read_bytes()
+        except OSError as error:
+            raise self.damaged(f"{name} cannot be read: {error.strerror}") from None
+        if hashlib.sha256(data).hexdigest() != self.hashes[name]:
+            raise self.damaged(f"{name} is truncated, changed or from another model")
+        return data
+
+    def json(self, name: str) -> Any:
+        try:
+            return json.loads(self.read(name))
+        except (ValueError, RecursionError):
+            raise self.damaged(f"{name} is not valid JSON") from None
+
+    def array(self, name: str) -> Any:
+        try:
+            return np.load(io.BytesIO(self.read(name)), allow_pickle=False)
+        except (ValueError, OSError, EOFError) as error:
+            raise self.damaged(f"{name} is not valid: {shorten(str(error))}") from None
+
+    def session(self, name: str, device: str = "cpu") -> Any:
+        graph = self.read(name)
+        try:
+            return session(graph, device)
+        except ModelError:
+            raise
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise self.damaged(f"its network is not valid: {shorten(str(error))}") from None
 
 
-def find_folder(model: AnyPath) -> Folder:
-    """The names "fast" and "accurate" always mean the bundled models; a folder of such a name is "./fast"."""
-    if model in ("fast", "accurate"):
-        return bundled(str(model))
-    if not isinstance(model, str | os.PathLike) or not os.path.exists(Path(model, CONFIG)):
+def model_id(name: str, content: object) -> ModelId:
+    return ModelId(name, hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16])
+
+
+def damaged(path: Path, fault: str) -> ModelError:
+    return ModelError(f"{path}: is a damaged model ({fault}); copy the whole folder again, or reinstall Segue")
+
+
+def open_folder(path: Path) -> tuple[ModelFolder, dict[str, Any]]:
+    """The folder, and its whole config."""
+    try:
+        config = json.loads((path / CONFIG).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        config = None
+    if not isinstance(config, dict) or "version" not in config:
+        raise damaged(path, f"{CONFIG} is not a Segue model's")
+    if config["version"] != VERSION:
         raise ModelError(
-            f"there is no model {shorten(str(model), 200)}: use 'fast', 'accurate', a method such as 'texttiling', "
-            f"or the path of a folder that segue train wrote, with its {CONFIG}"
+            f"{path}: has format version {shorten(config['version'])}, and this Segue reads version {VERSION}; "
+            "upgrade Segue"
         )
-    return _open(Path(model))
+    name, method, hashes = config.get("name"), config.get("method"), config.get("files")
+    if not (isinstance(name, str) and isinstance(method, str) and isinstance(hashes, dict)):
+        raise damaged(path, f"{CONFIG} lacks its name, its method or its list of files")
+    return ModelFolder(path.resolve(), name, method, hashes), config
 
 
-def find_model(model: AnyPath) -> ModelFolder:
-    folder = find_folder(model)
-    if not isinstance(folder, ModelFolder):
-        raise ModelError(f"{model}: is a model of the method {folder.method!r}; give one like 'fast' or 'accurate'")
-    return folder
-
-
-def _open(path: Path) -> Folder:
-    folder, config = open_folder(path)
-    if folder.method != NEURAL:
-        return folder
-    window, encoder = config.get("window"), config.get("encoder")
-    if not (isinstance(window, int) and 8 <= window <= 4096) or set(folder.hashes) != {*_TABLE, NETWORK}:
-        raise folder.damaged(f"{CONFIG} lacks a valid window, or does not list its files")
-    if encoder not in (None, ENCODER):
-        raise ModelError(f"{path}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
-    return ModelFolder(folder.path, folder.name, NEURAL, folder.hashes, window, encoder)
-
-
-def bundled(name: str = "fast") -> ModelFolder:
-    """Each is loaded once, for segmenters, titles, token counts and plots alike."""
-    return _find_once(BUNDLED / name)
-
-
-_find_once = cache(find_model)
-
-
-def fast_for(lang: str) -> ModelFolder:
-    """The half of `fast` that reads this language."""
-    return bundled("fast" if lang == ENGLISH else MULTILINGUAL)
-
-
-def write_model(
-    path: Path, name: str, window: int, table: Table, network: bytes, training: Any, encoder: str = ""
-) -> None:
-    """`training` records how the model was made, for people to read."""
-    files = dict(zip(_TABLE, (table.tokenizer.definition.encode(), table.codes, table.weights), strict=True))
-    named = {"encoder": encoder} if encoder else {}
-    write_folder(path, name, NEURAL, files | {NETWORK: network}, window=window, **named, training=training)
+def write_folder(path: Path, name: str, method: str, files: Mapping[str, Any], **config: Any) -> ModelFolder:
+    """A file is given as bytes, an array, the path of a file to link or copy, or else a value for JSON."""
+    path.mkdir(parents=True, exist_ok=True)
+    hashes = {}
+    for file, content in files.items():
+        (target := path / file).unlink(missing_ok=True)  # it may be a link, whose other name must not change
+        if isinstance(content, Path):
+            try:
+                os.link(content, target)
+            except OSError:
+                shutil.copyfile(content, target)
+        elif isinstance(content, np.ndarray):
+            np.save(target, content, allow_pickle=False)
+        else:
+            target.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        with target.open("rb") as written:
+            hashes[file] = hashlib.file_digest(written, "sha256").hexdigest()
+    whole = {"version": VERSION, "method": method, "name": name, "files": hashes, **config}
+    (path / CONFIG).write_bytes(json.dumps(whole, indent=2).encode() + b"\n")
+    return ModelFolder(path.resolve(), name, method, hashes)

@@ -1,26 +1,27 @@
 """Reproduces the experiments of Xing et al. (2020) and Yu et al. (2017)."""
 
 import json
+import logging
 import os
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import redirect_stderr
+from contextlib import contextmanager, redirect_stderr
 from fnmatch import fnmatch
 from multiprocessing import active_children, get_context
 from pathlib import Path
 from typing import get_args
 
 from segue.errors import InputError, SegueError
-from segue.files import write_text
 from segue.papers import experiments, tables
 from segue.papers.experiments import Job
 from segue.papers.running import Bench
+from segue.support.files import write_text
 from segue.training import require_training
 from segue.training.settings import read_toml
-from segue.training.workspace import say
 
+logger = logging.getLogger(__name__)
 _FAMILIES = get_args(experiments.Family)
 
 
@@ -45,7 +46,7 @@ def reproduce(
     require_training(device)
     _claim(bench)
     waiting = [job for job in chosen if not bench.result(job).exists()]
-    say(f"{len(waiting)} of {len(chosen)} jobs are to do. Their progress is in {work / 'logs'}.")
+    logger.info(f"{len(waiting)} of {len(chosen)} jobs are to do. Their progress is in {work / 'logs'}.")
     failures = _run(bench, waiting, workers)
     done = {
         job.name: json.loads(bench.result(job).read_bytes())
@@ -53,7 +54,7 @@ def reproduce(
         if bench.result(job).exists()
     }
     write_text(work / "results.md", tables.page(done, settings))
-    say(f"Wrote {work / 'results.md'}.")
+    logger.info(f"Wrote {work / 'results.md'}.")
     return not failures
 
 
@@ -69,8 +70,23 @@ def _claim(bench: Bench) -> None:
     write_text(record, identity)
 
 
+@contextmanager
+def _logging_to(path: Path) -> Iterator[None]:
+    """Send Segue's log messages, and all else that is printed on standard error, to this file alone."""
+    package = logging.getLogger("segue")
+    before = package.handlers, package.level, package.propagate
+    with path.open("a", encoding="utf-8") as log, redirect_stderr(log):
+        package.handlers, package.propagate = [logging.StreamHandler(log)], False
+        package.setLevel(logging.INFO)
+        try:
+            yield
+        finally:
+            package.handlers, level, package.propagate = before
+            package.setLevel(level)
+
+
 def _attempt(bench: Bench, job: Job) -> str | None:
-    with (bench.work / "logs" / f"{job.name}.log").open("a", encoding="utf-8") as log, redirect_stderr(log):
+    with _logging_to(bench.work / "logs" / f"{job.name}.log"):
         try:
             bench.run(job)
         except (SegueError, RuntimeError) as error:  # torch raises the second when a GPU is full
@@ -83,7 +99,7 @@ def _run(bench: Bench, jobs: Sequence[Job], workers: int) -> int:
     failures = 0
 
     def report(number: int, job: Job, fault: str | None) -> bool:
-        say(f"[{number}/{len(jobs)}] {job.name}: {'done' if fault is None else f'failed: {fault}'}")
+        logger.info(f"[{number}/{len(jobs)}] {job.name}: {'done' if fault is None else f'failed: {fault}'}")
         return fault is not None
 
     if workers == 1:

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from segue.evaluation.corpora import read_corpus
-from segue.evaluation.labelled import Labelled
+from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.report import Report
-from segue.files import write_text
-from segue.methods.catalogue import from_folder
-from segue.methods.hierarchy import Hierarchy
-from segue.models.folder import find_folder
-from segue.models.store import open_folder
+from segue.models.folder import open_folder
+from segue.models.neural import find_folder
 from segue.papers.experiments import Job
+from segue.scoring.methods import from_folder
+from segue.scoring.trained.hierarchical import HierarchicalFeaturizer
 from segue.segmenter import Segmenter, load
+from segue.support.files import write_text
 from segue.training.data import load_data, own_splits
 from segue.training.recipe import HierarchyRecipe, Recipe, SystemRecipe, TopicRecipe, TuningRecipe
 from segue.training.settings import load_recipe
@@ -73,7 +73,7 @@ class Bench:
 
     def _train(self, job: Job, recipe: Recipe | SystemRecipe, model: Path) -> None:
         if isinstance(recipe, Recipe):
-            from segue.training.run import run
+            from segue.training.static.run import run
 
             data, most = load_data(self.corpora, recipe), self.preset.get("fast", {}).get("most_sentences", 10**9)
             # So small a network gains nothing from a GPU, and would keep the others from it.
@@ -81,17 +81,19 @@ class Bench:
         else:
             train_system(recipe, *own_splits(self.corpora / job.corpus, recipe.seed), model, self.device)
 
-    def _segmenter(self, model: Path, recipe: Recipe | SystemRecipe, documents: Sequence[Labelled]) -> Segmenter:
+    def _segmenter(
+        self, model: Path, recipe: Recipe | SystemRecipe, documents: Sequence[LabelledDocument]
+    ) -> Segmenter:
         """A frozen encoder's vectors come from the cache, as all the systems on a corpus need the same ones."""
         if not isinstance(recipe, HierarchyRecipe) or not recipe.encoder:
             return load(model)
         from segue.training.devices import torch_device
-        from segue.training.xing.frozen import FrozenEncoder
+        from segue.training.hierarchical.frozen import FrozenEncoder
 
         method = from_folder(find_folder(model))
         encoder = FrozenEncoder(open_folder(model)[1]["training"]["recipe"]["encoder"], torch_device(self.device))
         encoder.prepare([sentence for document in documents for sentence in document.sentences])
-        assert isinstance(method.read, Hierarchy)
+        assert isinstance(method.read, HierarchicalFeaturizer)
         return Segmenter(replace(method, read=replace(method.read, encode=encoder)))
 
 

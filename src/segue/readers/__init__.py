@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from segue.document import Document
 from segue.errors import InputError
-from segue.files import MAX_BYTES, AnyPath, read_bytes, shorten
-from segue.languages import check_language
-from segue.readers import pasted, tables
-from segue.readers.cues import Cue, Damage, assemble, check_count
 from segue.readers.decoding import decode
-from segue.readers.markdown import looks_like_markdown, read_markdown
-from segue.readers.speech_json import read_speech_json
-from segue.readers.substation import read_substation
-from segue.readers.subtitles import is_timing, lines_of, read_subtitles
-from segue.readers.text import read_text
-from segue.readers.ttml import read_ttml
-from segue.segments import Segments
-from segue.stored import from_data, is_stored, parse_json
+from segue.readers.documents.markdown import looks_like_markdown, read_markdown
+from segue.readers.documents.text import read_text
+from segue.readers.transcripts import pasted, tables
+from segue.readers.transcripts.cues import Cue, SkippedCues, assemble, check_count
+from segue.readers.transcripts.speech_json import read_speech_json
+from segue.readers.transcripts.substation import read_substation
+from segue.readers.transcripts.subtitles import is_timing, lines_of, read_subtitles
+from segue.readers.transcripts.ttml import read_ttml
+from segue.results.json_format import from_data, is_stored, parse_json
+from segue.results.segments import SegmentationData
+from segue.support.files import MAX_BYTES, AnyPath, read_bytes, shorten
+from segue.text.languages import check_language
 
 INPUT_FORMATS = ("auto", "text", "markdown", "transcript")
 _SAMPLE = 30_000
@@ -31,7 +31,7 @@ _TRANSCRIPT_NAME = re.compile(r"\.(srt|vtt|sbv|ass|ssa|ttml|dfxp)$", re.I)
 _MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdx)$", re.I)
 _CUE_MARKS = {"subtitles": "-->", "SubStation Alpha": "Dialogue:", "TTML": "</p>", "a table of times": "\n"}
 
-_Reader = Callable[[str, Damage], Iterable[Cue]]
+_Reader = Callable[[str, SkippedCues], Iterable[Cue]]
 
 
 def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", lang: str | None = None) -> Document:
@@ -50,7 +50,7 @@ def parse(content: str, *, format: str = "auto", lang: str | None = None) -> Doc
     return _document(interpret(content, None, format, lang))
 
 
-def _document(found: Document | Segments) -> Document:
+def _document(found: Document | SegmentationData) -> Document:
     return found if isinstance(found, Document) else found.document
 
 
@@ -65,13 +65,15 @@ def _check_length(text: str) -> None:
         raise InputError(f"a text of {len(text):,} characters is over the limit of {MAX_BYTES:,}; split it")
 
 
-def interpret(text: str, source: str | None, format: str = "auto", lang: str | None = None) -> Document | Segments:
+def interpret(
+    text: str, source: str | None, format: str = "auto", lang: str | None = None
+) -> Document | SegmentationData:
     if format not in INPUT_FORMATS:
         raise InputError(f"unknown input format {shorten(format)}: use one of {', '.join(INPUT_FORMATS)}")
     _check_length(text)
     name, lang = source or "the text", check_language(lang)
     found = None if format in ("text", "markdown") else _structured(text.removeprefix("\ufeff"), name, format, lang)
-    if isinstance(found, Segments):
+    if isinstance(found, SegmentationData):
         return found
     if found is None and format == "auto":
         found = read_markdown(text, lang) if _MARKDOWN_NAME.search(name) else read_prose(text, lang)
@@ -80,15 +82,15 @@ def interpret(text: str, source: str | None, format: str = "auto", lang: str | N
     return replace(found, source=source)
 
 
-def _structured(text: str, name: str, format: str, lang: str | None) -> Document | Segments | None:
+def _structured(text: str, name: str, format: str, lang: str | None) -> Document | SegmentationData | None:
     if fenced := _FENCED.fullmatch(text):  # a transcript copied from a chat, with its code fence
         text = fenced[1]
-    damage, sample = Damage(name), text[:_SAMPLE]
+    skipped, sample = SkippedCues(name), text[:_SAMPLE]
     if _JSON.match(sample) and not _prose_follows(sample):
         data = parse_json(text, name)
         if is_stored(data):
             return from_data(data, name)
-        return assemble(read_speech_json(data, damage), damage, "JSON", lang)
+        return assemble(read_speech_json(data, skipped), skipped, "JSON", lang)
     if sample.startswith(";FFMETADATA") or (format == "auto" and pasted.is_chapter_list(sample)):
         raise InputError(
             f"{name}: is a list of chapters, not a transcript; pass the transcript, or give --input-format"
@@ -107,7 +109,7 @@ def _structured(text: str, name: str, format: str, lang: str | None) -> Document
         return None
     if kind in _CUE_MARKS:
         check_count(text.count(_CUE_MARKS[kind]), name)  # sooner than parsing would find it
-    return assemble(reader(text, damage), damage, kind, lang)
+    return assemble(reader(text, skipped), skipped, kind, lang)
 
 
 def _prose_follows(text: str) -> bool:

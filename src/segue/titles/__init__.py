@@ -6,11 +6,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from segue import layout
-from segue.batching import batched
+from segue.cutting import layout
 from segue.document import GUESSED, Document
-from segue.languages import ENGLISH
-from segue.stopwords import CONNECTORS, FILLERS
+from segue.support.batching import batched
+from segue.text.languages import ENGLISH
+from segue.text.stop_words import CONNECTORS, FILLERS
 from segue.titles.phrases import Phrases, stem
 from segue.titles.ranker import Ranker
 
@@ -43,7 +43,7 @@ def make_titles(document: Document, edges: Sequence[int], given: Mapping[int, st
 
 def _opens_with_introduction(document: Document, end: int) -> bool:
     """A short first chapter of English speech is greetings, which no phrase of its own describes."""
-    speech = document.clock is not None or document.speakers is not None
+    speech = document.sentence_times is not None or document.speakers is not None
     short = document.word_totals[end] < min(_INTRODUCTION, document.word_totals[-1] / 6)
     return bool(speech and short and document.lang == ENGLISH)
 

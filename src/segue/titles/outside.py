@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from segue.errors import InputError, warn
-from segue.files import encode, shorten
+from segue.support.files import encode, shorten
 
 TitleFunction = Callable[[str], str]
 _LONGEST = 200  # characters of a program's answer

@@ -7,12 +7,12 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, running_total
-from segue.characters import CJK, is_cjk
-from segue.languages import COMMON_WORDS, ENGLISH
-from segue.methods.table import unit
-from segue.models.folder import bundled, fast_for
-from segue.stopwords import CJK_BREAKS, CONNECTORS, FILLERS, FOREIGN_CONNECTORS, FOREIGN_FILLERS
+from segue.models.embeddings import unit
+from segue.models.neural import bundled, fast_for
+from segue.support.arrays import Bools, Floats, Ints, running_total
+from segue.text.characters import CJK, is_cjk
+from segue.text.languages import COMMON_WORDS, ENGLISH
+from segue.text.stop_words import CJK_BREAKS, CONNECTORS, FILLERS, FOREIGN_CONNECTORS, FOREIGN_FILLERS
 
 MEASURES = 22
 _LONGEST, _MOST_CHARACTERS = 6, 60

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.models.folder import BUNDLED
+from segue.models.neural import BUNDLED
+from segue.support.arrays import Floats, Ints
 from segue.titles.phrases import Phrases
 
 WEIGHTS = BUNDLED / "titles.npz"

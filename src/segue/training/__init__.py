@@ -1,5 +1,6 @@
 """Training: the only part of the package that imports torch, and then only once a run begins."""
 
+import logging
 import shutil
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -8,13 +9,14 @@ from typing import Any
 
 from segue.errors import InputError, missing_extra
 from segue.evaluation.report import Report
-from segue.files import AnyPath, as_path
-from segue.models.folder import fast_for, find_model
+from segue.models.neural import fast_for, find_model
 from segue.segmenter import load
+from segue.support.files import AnyPath, as_path
 from segue.training.data import load_data, own_splits
 from segue.training.recipe import Recipe, SystemRecipe, TuningRecipe
 from segue.training.settings import load_recipe
-from segue.training.workspace import say
+
+logger = logging.getLogger(__name__)
 
 
 def train(
@@ -68,7 +70,7 @@ def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | N
     if start == "fast":
         base = fast_for(max(data.recipe.sources, key=lambda source: source.share).language)
     require_training(device)
-    from segue.training.run import run
+    from segue.training.static.run import run
 
     if base is not None or not recipe.after:
         run(data, target, base, device)
@@ -92,4 +94,4 @@ def _train_system(folder: Path, target: Path, recipe: SystemRecipe, device: str)
     report = Report("Held-out documents, which also chose the constants", first_of(held_out, 2000))
     report.add_model("fast", load())
     report.add_model(recipe.name, load(target))
-    say(f"\n{report}\n\nWrote {target}.")
+    logger.info(f"\n{report}\n\nWrote {target}.")

@@ -8,7 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from segue.arrays import Floats, Ints
+from segue.support.arrays import Floats, Ints
 
 _ROUNDS, _LATENT = 30, 100
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from segue.errors import InputError
 from segue.evaluation.corpora import read_corpus, split_files
-from segue.evaluation.labelled import Labelled
+from segue.evaluation.labelled import LabelledDocument
 from segue.training.recipe import Recipe, Source
 
 _FEWEST_DOCUMENTS, _FEWEST_BOUNDARIES = 3, 10
@@ -20,8 +20,8 @@ class Data(NamedTuple):
     """A list of documents for each of the recipe's sources."""
 
     recipe: Recipe
-    train: Sequence[Sequence[Labelled]]
-    dev: Sequence[Sequence[Labelled]]
+    train: Sequence[Sequence[LabelledDocument]]
+    dev: Sequence[Sequence[LabelledDocument]]
 
 
 def _has_splits(folder: Path) -> bool:
@@ -51,11 +51,11 @@ def load_data(corpus: Path, recipe: Recipe) -> Data:
     return Data(replace(recipe, schedule=replace(schedule, steps=steps)), train, dev)
 
 
-def language_of(documents: Sequence[Labelled]) -> str:
+def language_of(documents: Sequence[LabelledDocument]) -> str:
     return Counter(document.document().lang for document in documents[:200]).most_common(1)[0][0]
 
 
-def sampled(documents: Sequence[Labelled], most_sentences: int, seed: int) -> list[int]:
+def sampled(documents: Sequence[LabelledDocument], most_sentences: int, seed: int) -> list[int]:
     """The indices of documents, drawn at random until they hold so many sentences."""
     order, chosen, size = list(range(len(documents))), [], 0
     random.Random(seed).shuffle(order)
@@ -66,7 +66,7 @@ def sampled(documents: Sequence[Labelled], most_sentences: int, seed: int) -> li
     return sorted(chosen)
 
 
-def own_splits(corpus: Path, seed: int) -> tuple[list[Labelled], list[Labelled]]:
+def own_splits(corpus: Path, seed: int) -> tuple[list[LabelledDocument], list[LabelledDocument]]:
     """The corpus's own train and dev splits, or else four fifths of it and the rest. Never its test split."""
     if _has_splits(corpus):
         train, dev = read_corpus(corpus, "train"), read_corpus(corpus, "dev")

@@ -3,7 +3,7 @@
 import torch
 
 from segue.errors import InputError
-from segue.files import shorten
+from segue.support.files import shorten
 
 
 def torch_device(name: str) -> torch.device:

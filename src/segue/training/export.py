@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from segue.errors import ModelError
-from segue.methods.features import CUES_FIRST, CUES_LAST, Inputs
-from segue.models.folder import NETWORK, ModelFolder
-from segue.training.network import Network
+from segue.models.neural import NETWORK, NeuralFolder
+from segue.scoring.neural.features import CUES_FIRST, CUES_LAST, Inputs
 from segue.training.recipe import NetworkRecipe
+from segue.training.static.network import Network
 
 _NOT_EXPORTED = ("coherence.", "nearby.", "paragraph.", "topic", "attention.score.bias")  # no prediction uses them
 
@@ -57,7 +57,7 @@ def to_onnx(trained: Network) -> bytes:
     return export(network, dict(zip(Inputs._fields, sample, strict=True)), "logits", {1: "sentences"})
 
 
-def from_onnx(folder: ModelFolder, recipe: NetworkRecipe) -> Network:
+def from_onnx(folder: NeuralFolder, recipe: NetworkRecipe) -> Network:
     """The network of a model folder, at its own sizes. The heads of the side tasks start afresh."""
     tensors = onnx.load_from_string(folder.read(NETWORK)).graph.initializer
     weights = {tensor.name: torch.from_numpy(onnx.numpy_helper.to_array(tensor).copy()) for tensor in tensors}

@@ -1,6 +1,7 @@
 """The optimiser's loop, with its checkpoints and its choice of the best weights on dev."""
 
 import copy
+import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,9 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from segue.errors import InputError
-from segue.files import replacing
-from segue.training.workspace import say
+from segue.support.files import replacing
 
+logger = logging.getLogger(__name__)
 _SAVE_EVERY = 60.0  # seconds
 
 
@@ -43,7 +44,7 @@ def fit(network: nn.Module, plan: Plan, work: Path) -> dict[str, Any]:
             optimizer.load_state_dict(state["optimizer"])
         except Exception as error:  # a damaged archive fails in many ways
             raise InputError(f"{checkpoint}: is damaged; delete {work} to start afresh") from error
-        say(f"Resuming at step {state['step']:,}.")
+        logger.info(f"Resuming at step {state['step']:,}.")
     first = state["step"]
     began = saved = time.monotonic()
     losses, coming = [], plan.losses(first)
@@ -76,7 +77,7 @@ def fit(network: nn.Module, plan: Plan, work: Path) -> dict[str, Any]:
                 report += ", the best so far"
         with replacing(checkpoint) as file:
             torch.save(state | {"network": network.state_dict(), "optimizer": optimizer.state_dict()}, file)
-        say(report)
+        logger.info(report)
         saved, losses = time.monotonic(), []
     network.load_state_dict(state["best_weights"])
     network.eval()

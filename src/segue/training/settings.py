@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from segue.errors import InputError
-from segue.files import AnyPath, as_path, read_bytes, shorten
-from segue.methods.encoder import NAME as ENCODER
+from segue.models.encoder import NAME as ENCODER
 from segue.segmenter import METHODS
+from segue.support.files import AnyPath, as_path, read_bytes, shorten
 from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe, TuningRecipe
 
 _BUNDLED = Path(__file__).parent / "recipes"

@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from segue.arrays import running_total
-from segue.evaluation.labelled import Labelled
+from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.metrics import scores, tally
-from segue.methods.decoded import Decoder, Reader
+from segue.scoring.decoding import Decoder, Featurizer
+from segue.support.arrays import running_total
 
 _Decoder = TypeVar("_Decoder", bound=Decoder)
 _PASSES = 3
 DEV_SENTENCES = 10_000  # that tuning reads
 
 
-def first_of(documents: Sequence[Labelled], sentences: int) -> Sequence[Labelled]:
+def first_of(documents: Sequence[LabelledDocument], sentences: int) -> Sequence[LabelledDocument]:
     """The first documents, up to the one that brings them to so many sentences."""
     totals = np.cumsum([len(document.sentences) for document in documents])
     return documents[: int(totals.searchsorted(sentences)) + 1]
@@ -26,12 +26,12 @@ def first_of(documents: Sequence[Labelled], sentences: int) -> Sequence[Labelled
 class Dev:
     """Held-out documents, and the measure (`pk` or `f1_50`) that constants are chosen by."""
 
-    def __init__(self, documents: Sequence[Labelled], measure: str) -> None:
+    def __init__(self, documents: Sequence[LabelledDocument], measure: str) -> None:
         self.documents = first_of([document for document in documents if len(document.sentences) > 1], DEV_SENTENCES)
         self.passages = [document.passage() for document in self.documents]
         self._measure = measure
 
-    def read(self, reader: Reader) -> list[Any]:
+    def read(self, reader: Featurizer) -> list[Any]:
         return [reader(passage) for passage in self.passages]
 
     def error(self, decoder: Decoder, data: Sequence[Any]) -> float:

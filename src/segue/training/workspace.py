@@ -2,34 +2,22 @@
 
 import hashlib
 import json
-import os
+import logging
 import shutil
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from segue.errors import InputError
-from segue.evaluation.labelled import Labelled
-from segue.files import encode, write_text
+from segue.evaluation.labelled import LabelledDocument
+from segue.support.files import encode, write_text
 
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
-def cache_folder(name: str) -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "segue", name)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made ({error.strerror}); set XDG_CACHE_HOME to another place") from None
-    return folder
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def workspace(output: Path, origin: dict[str, Any], documents: Iterable[Labelled]) -> Iterator[Path]:
+def workspace(output: Path, origin: dict[str, Any], documents: Iterable[LabelledDocument]) -> Iterator[Path]:
     """A folder, new or left by this same run. The `model` written in it becomes the output."""
     digest = hashlib.sha256()
     for document in documents:
@@ -48,7 +36,7 @@ def workspace(output: Path, origin: dict[str, Any], documents: Iterable[Labelled
     try:
         yield work
     except KeyboardInterrupt:
-        say(f"Stopped. Run the same command to go on from the last checkpoint in {work}.")
+        logger.info(f"Stopped. Run the same command to go on from the last checkpoint in {work}.")
         raise
     except Exception:
         if list(work.iterdir()) == [record]:  # nothing to resume, and it would bar a corrected recipe

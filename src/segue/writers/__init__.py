@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from segue.errors import InputError
-from segue.files import shorten
-from segue.segments import Segments
+from segue.results.segments import SegmentationData
+from segue.support.files import shorten
 from segue.writers import chapters, markdown, plain, records, review
 
-_WRITERS: dict[str, Callable[[Segments], str | Iterator[str]]] = {
+_WRITERS: dict[str, Callable[[SegmentationData], str | Iterator[str]]] = {
     "text": plain.text,
     "outline": plain.outline,
     "json": records.whole,
@@ -21,11 +21,11 @@ _WRITERS: dict[str, Callable[[Segments], str | Iterator[str]]] = {
 }
 
 
-def write(result: Segments, format: str) -> str:
+def write(result: SegmentationData, format: str) -> str:
     return "".join(pieces(result, format))
 
 
-def pieces(result: Segments, format: str) -> Iterable[str]:
+def pieces(result: SegmentationData, format: str) -> Iterable[str]:
     """One emoji makes Python keep a whole string at four bytes a character, so long output is better not joined."""
     if not isinstance(format, str) or format not in _WRITERS:
         raise InputError(f"unknown format {shorten(format)}: use one of {', '.join(_WRITERS)}")

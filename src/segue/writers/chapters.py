@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segue.durations import clock
 from segue.errors import InputError, warn
-from segue.segments import Segments
+from segue.results.segments import SegmentationData
+from segue.support.durations import format_time
 from segue.writers.plain import one_line, printable
 
 YOUTUBE_FEWEST, YOUTUBE_SHORTEST = 3, 10  # chapters; seconds
@@ -19,7 +19,7 @@ class Chapter(NamedTuple):
     title: str
 
 
-def require_times(result: Segments) -> float:
+def require_times(result: SegmentationData) -> float:
     """The end of the speech."""
     if result.document.time_edges is None:
         raise InputError(
@@ -29,7 +29,7 @@ def require_times(result: Segments) -> float:
     return float(result.document.time_edges[-1])
 
 
-def chapters_of(result: Segments) -> list[Chapter]:
+def chapters_of(result: SegmentationData) -> list[Chapter]:
     """They cover the recording from its start, which may be before its first word."""
     end = require_times(result)
     edges = [result.document.origin, *(segment.start_time or 0.0 for segment in result[1:]), end]
@@ -40,7 +40,7 @@ def chapters_of(result: Segments) -> list[Chapter]:
 def require_youtube_length(end: float) -> None:
     if end < YOUTUBE_FEWEST * YOUTUBE_SHORTEST:
         raise InputError(
-            f"the recording is too short for YouTube chapters: it lasts {clock(end)}, and they must be "
+            f"the recording is too short for YouTube chapters: it lasts {format_time(end)}, and they must be "
             f"{YOUTUBE_FEWEST} or more, of {YOUTUBE_SHORTEST} seconds each; use another format"
         )
 
@@ -55,7 +55,7 @@ def youtube_faults(chapters: Sequence[Chapter]) -> list[str]:
     ]
 
 
-def youtube(result: Segments) -> str:
+def youtube(result: SegmentationData) -> str:
     chapters = chapters_of(result)
     require_youtube_length(chapters[-1].end)
     if faults := youtube_faults(chapters):
@@ -63,15 +63,15 @@ def youtube(result: Segments) -> str:
     # YouTube refuses a description that holds angle brackets.
     titles = [one_line(chapter.title).replace("<", "‹").replace(">", "›") for chapter in chapters]
     starts = [0.0, *(chapter.start for chapter in chapters[1:])]
-    return "".join(f"{clock(start)} {title}\n" for start, title in zip(starts, titles, strict=True))
+    return "".join(f"{format_time(start)} {title}\n" for start, title in zip(starts, titles, strict=True))
 
 
-def podcast(result: Segments) -> str:
+def podcast(result: SegmentationData) -> str:
     chapters = [{"startTime": c.start, "endTime": c.end, "title": c.title} for c in chapters_of(result)]
     return json.dumps({"version": "1.2.0", "chapters": chapters}, ensure_ascii=False, indent=2) + "\n"
 
 
-def ffmetadata(result: Segments) -> str:
+def ffmetadata(result: SegmentationData) -> str:
     lines = [";FFMETADATA1"]
     for start, end, title in chapters_of(result):
         escaped = re.sub(r"[=;#\\\n]", r"\\\g<0>", printable(title))
@@ -82,7 +82,7 @@ def ffmetadata(result: Segments) -> str:
     return "\n".join(lines) + "\n"
 
 
-def vtt(result: Segments) -> str:
+def vtt(result: SegmentationData) -> str:
     def stamp(time: float) -> str:
         seconds, thousandths = divmod(round(1000 * time), 1000)
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{thousandths:03}"

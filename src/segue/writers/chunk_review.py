@@ -4,30 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.arrays import Ints, running_total
 from segue.chunks.fitting import fit
-from segue.chunks.ruler import Caps, Ruler
+from segue.chunks.measure import ChunkMeasurer
+from segue.chunks.options import ChunkLimits
 from segue.document import times_of
 from segue.evidence import Evidence
-from segue.segments import Segments
+from segue.results.segments import SegmentationData
+from segue.support.arrays import Ints, running_total
 from segue.writers import review
 
 
-def chunk_page(result: Segments, caps: Caps) -> str:
+def chunk_page(result: SegmentationData, caps: ChunkLimits) -> str:
     """Each step of the slider is the chunks of fewer or more topics. Overlaps are not shown."""
-    ruler = Ruler(result.document, caps)
+    measurer = ChunkMeasurer(result.document, caps)
     if not len(result):
         return review.render(result, [result], [], chunks=True)
-    own = [start for start, _ in fit(result, ruler)]
-    by_count = {len(starts): starts for starts in ([s for s, _ in fit(step, ruler)] for step in review.steps(result))}
+    own = [start for start, _ in fit(result, measurer)]
+    by_count = {
+        len(starts): starts for starts in ([s for s, _ in fit(step, measurer)] for step in review.steps(result))
+    }
     levels = [starts for _, starts in sorted((by_count | {len(own): own}).items())]
     finer = _with_starts(result, np.union1d(result.document.starts, np.concatenate(levels)))
     document = finer.document
 
-    def as_segments(starts: list[int]) -> Segments:
+    def as_segments(starts: list[int]) -> SegmentationData:
         return finer.with_boundaries(np.searchsorted(document.starts, starts[1:]).tolist())
 
-    tokens = running_total(np.array(ruler.tokens(document.spans)) - caps.special)
+    tokens = running_total(np.array(measurer.tokens(document.spans)) - caps.special)
     lengths = [
         review.length("tokens", caps.tokens, True, tokens, caps.special),
         review.length("tokens", caps.least, False, tokens, caps.special),
@@ -37,7 +40,7 @@ def chunk_page(result: Segments, caps: Caps) -> str:
     return review.render(as_segments(own), list(map(as_segments, levels)), lengths, chunks=True)
 
 
-def _with_starts(result: Segments, starts: Ints) -> Segments:
+def _with_starts(result: SegmentationData, starts: Ints) -> SegmentationData:
     """The same result, with sentences divided so that one begins at each of `starts`."""
     old = result.document
     if len(starts) == len(old):
@@ -55,7 +58,9 @@ def _with_starts(result: Segments, starts: Ints) -> Segments:
         headings=tuple(heading._replace(sentence=rows[heading.sentence]) for heading in old.headings),
         blocks=tuple(block._replace(first=rows[block.first], end=rows[block.end]) for block in old.blocks),
         speakers=old.speakers and tuple(old.speakers[parent] for parent in parents),
-        clock=None if old.stamps is None else times_of(old.stamps, starts, np.append(starts[1:], len(old.text))),
+        sentence_times=None
+        if old.stamps is None
+        else times_of(old.stamps, starts, np.append(starts[1:], len(old.text))),
     )
     titles = {rows[first]: title for first, title in result.given_titles.items()}
-    return Segments(document, evidence, [rows[row] for row in result.boundaries], result.model, {}, titles)
+    return SegmentationData(document, evidence, [rows[row] for row in result.boundaries], result.model, {}, titles)

@@ -2,9 +2,9 @@
 
 import re
 
-from segue import layout
-from segue.durations import clock
-from segue.segments import Segments
+from segue.cutting import layout
+from segue.results.segments import SegmentationData
+from segue.support.durations import format_time
 from segue.writers.plain import one_line, paragraphs, printable
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
@@ -22,12 +22,12 @@ def _heading(title: str) -> str:
     return re.sub(r"(?<!\\)#(?=#*$)", r"\\#", escape(one_line(title)))
 
 
-def markdown(result: Segments) -> str:
+def markdown(result: SegmentationData) -> str:
     if result.document.markdown:
         return _keeping_markup(result)
     blocks = []
     for segment, parts in zip(result, paragraphs(result), strict=True):
-        time = "" if segment.start_time is None else f"{clock(segment.start_time)} "
+        time = "" if segment.start_time is None else f"{format_time(segment.start_time)} "
         blocks.append(f"## {time}{_heading(segment.title)}")
         if parts and not time and one_line(parts[0].text) == segment.title:
             parts = parts[1:]
@@ -44,7 +44,7 @@ def _broken_up(words: str) -> list[str]:
     return [piece.strip() for piece in re.findall(pattern, words, re.S)]
 
 
-def _keeping_markup(result: Segments) -> str:
+def _keeping_markup(result: SegmentationData) -> str:
     """The source as it is. A segment without a heading of its own gets one a level below its section's."""
     document = result.document
     tops = dict(zip(layout.heading_tops(document).tolist(), document.headings, strict=True))

@@ -4,17 +4,17 @@ from html import escape
 
 import numpy as np
 
-from segue.durations import clock
-from segue.segments import Segments
+from segue.results.segments import SegmentationData
+from segue.support.durations import format_time
 
 _SEGMENTS, _CHARACTERS = 100, 4000  # shown at most
 _ACCENT = "#1a9c93"
 
 
-def notebook_html(result: Segments) -> str:
+def notebook_html(result: SegmentationData) -> str:
     rows = []
     for number, segment in enumerate(result[:_SEGMENTS], 1):
-        place = f"{segment.start}–{segment.end}" if segment.start_time is None else clock(segment.start_time)
+        place = f"{segment.start}–{segment.end}" if segment.start_time is None else format_time(segment.start_time)
         text = segment.text[:_CHARACTERS].rstrip() + "…" * (len(segment.text) > _CHARACTERS)
         rows.append(
             f'<details style="border-left:3px solid {_ACCENT};padding:2px 10px;margin:4px 0">'
@@ -32,7 +32,7 @@ def notebook_html(result: Segments) -> str:
     )
 
 
-def _curve(result: Segments) -> str:
+def _curve(result: SegmentationData) -> str:
     size = len(result.document)
     starts = np.unique(np.arange(500) * size // 500)
     heights = np.sqrt(np.maximum.reduceat(result.evidence.probabilities.clip(0, 1), starts))

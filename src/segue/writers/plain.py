@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from segue.durations import clock
-from segue.segments import Segment, Segments
+from segue.results.segments import Segment, SegmentationData
+from segue.support.durations import format_time
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _WIDTH = 100
@@ -28,7 +28,7 @@ class Paragraph(NamedTuple):
     text: str
 
 
-def paragraphs(result: Segments) -> Iterator[list[Paragraph]]:
+def paragraphs(result: SegmentationData) -> Iterator[list[Paragraph]]:
     """For each segment, its paragraphs or turns."""
     document, opens = result.document, result.document.paragraphs.tolist()
     for first, end in pairwise(result.edges):
@@ -47,7 +47,9 @@ def heading(number: int, segment: Segment, facts: list[str]) -> str:
 
 
 def place(segment: Segment) -> str:
-    return f"characters {segment.start}–{segment.end}" if segment.start_time is None else clock(segment.start_time)
+    return (
+        f"characters {segment.start}–{segment.end}" if segment.start_time is None else format_time(segment.start_time)
+    )
 
 
 def alone(index: int, segment: Segment) -> str:
@@ -57,13 +59,13 @@ def alone(index: int, segment: Segment) -> str:
     )
 
 
-def text(result: Segments) -> Iterator[str]:
-    speech = result.document.clock is not None or result.document.speakers is not None
+def text(result: SegmentationData) -> Iterator[str]:
+    speech = result.document.sentence_times is not None or result.document.speakers is not None
     rows = zip(result, pairwise(result.edges), paragraphs(result), strict=True)
     for number, (segment, (first, end), parts) in enumerate(rows, 1):
         facts = [f"sentences {first + 1}–{end}", f"characters {segment.start}–{segment.end}"]
         if segment.start_time is not None and segment.end_time is not None:
-            facts[0] = f"{clock(segment.start_time)}–{clock(segment.end_time)}"
+            facts[0] = f"{format_time(segment.start_time)}–{format_time(segment.end_time)}"
         blocks = [heading(number, segment, facts)]
         for speaker, words in parts:
             spoken = f"{speaker}: {words}" if speaker else words
@@ -71,7 +73,7 @@ def text(result: Segments) -> Iterator[str]:
         yield "\n" * (number > 1) + "\n\n".join(blocks) + "\n"
 
 
-def outline(result: Segments) -> str:
+def outline(result: SegmentationData) -> str:
     """A line for each section, and under it for each of its subsections if it has several."""
 
     def line(label: str, segment: Segment) -> str:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from segue import stored
-from segue.segments import Segment, Segments
+from segue.results import json_format
+from segue.results.segments import Segment, SegmentationData
 
 # Legal in JSON strings, but some programs take them for the end of a line.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
@@ -17,9 +17,9 @@ def json_line(data: Any) -> str:
     return _LINE_ENDS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
-def whole(result: Segments) -> Iterator[str]:
+def whole(result: SegmentationData) -> Iterator[str]:
     """As `json_line` would write it, a segment at a time."""
-    for place, (name, value) in enumerate(stored.to_data(result).items()):
+    for place, (name, value) in enumerate(json_format.to_data(result).items()):
         yield f'{"," if place else "{"}"{name}":'
         if name == "segments" and value:
             yield from (("," if index else "[") + json_line(fields)[:-1] for index, fields in enumerate(value))
@@ -30,8 +30,8 @@ def whole(result: Segments) -> Iterator[str]:
 
 
 def line(source: str | None, index: int, segment: Segment) -> str:
-    return json_line({"source": source, "segment": index, **stored.segment_fields(segment)})
+    return json_line({"source": source, "segment": index, **json_format.segment_fields(segment)})
 
 
-def lines(result: Segments) -> Iterator[str]:
+def lines(result: SegmentationData) -> Iterator[str]:
     return (line(result.document.source, index, segment) for index, segment in enumerate(result))

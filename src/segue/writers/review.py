@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from segue import stored
-from segue.arrays import Floats, Ints
+from segue.cutting.limits import cut, totals_for
 from segue.document import Document
 from segue.errors import InputError, LimitError
-from segue.limits import cut, totals_for
-from segue.methods.table import unit
-from segue.models.folder import fast_for
-from segue.segments import Segments
+from segue.models.embeddings import unit
+from segue.models.neural import fast_for
+from segue.results import json_format
+from segue.results.segments import SegmentationData
+from segue.support.arrays import Floats, Ints
 from segue.writers.chapters import YOUTUBE_FEWEST, YOUTUBE_SHORTEST
 from segue.writers.page import asset, frame
 
@@ -27,7 +27,7 @@ _CELLS = 180  # along each side of the dot plot
 _UNITS = {"sentences": "sentences", "words": "words", "duration": "seconds"}
 
 
-def page(result: Segments) -> str:
+def page(result: SegmentationData) -> str:
     document, limits = result.document, result.limits
     lengths = [
         length(_UNITS[name[4:]], bound, name.startswith("max"), totals_for(document, name, bound))
@@ -42,7 +42,7 @@ def length(unit: str, bound: float, most: bool, totals: Ints | Floats, extra: in
     return {"unit": unit, "bound": bound, "most": most, "totals": totals.tolist(), "extra": extra}
 
 
-def steps(result: Segments) -> list[Segments]:
+def steps(result: SegmentationData) -> list[SegmentationData]:
     """The result, and cuts with fewer and more segments under the same length limits, in order of count."""
     document, own = result.document, len(result)
     if len(document) > MAX_SENTENCES:
@@ -63,10 +63,12 @@ def steps(result: Segments) -> list[Segments]:
     return sorted(found, key=len)
 
 
-def render(result: Segments, levels: Sequence[Segments], lengths: list[dict[str, Any]], chunks: bool) -> str:
+def render(
+    result: SegmentationData, levels: Sequence[SegmentationData], lengths: list[dict[str, Any]], chunks: bool
+) -> str:
     """`levels` are the slider's steps, of which `result` is one."""
     document = result.document
-    saved = stored.to_data(result)
+    saved = json_format.to_data(result)
     identity = hashlib.sha256(json.dumps(saved).encode()).hexdigest()[:20]
     times = document.time_edges if len(document) else None
     name = PurePath(document.source).name if document.source else "Segmentation"

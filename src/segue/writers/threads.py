@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from segue import stored
-from segue.segments import Match
+from segue.results import json_format
+from segue.results.segments import Match
 from segue.writers.plain import one_line, place
 from segue.writers.records import json_line
 
@@ -26,7 +26,7 @@ def ranking_text(matches: Sequence[Match]) -> str:
 
 def _record(match: Match, **first: int) -> str:
     found = {"score": match.score, "source": match.source, "segment": match.index}
-    return json_line(first | found | stored.segment_fields(match.segment))
+    return json_line(first | found | json_format.segment_fields(match.segment))
 
 
 def thread_lines(threads: Sequence[Sequence[Match]]) -> str:

@@ -1,0 +1,154 @@
+"""The limits that users set, and their translation into the chooser's rules."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
+
+import numpy as np
+
+from segue.cutting.granularity import NORMAL, check_granularity, gains_at
+from segue.cutting.layout import cleared
+from segue.cutting.solver import Count, Length, Pins, Rule, choose
+from segue.document import Document
+from segue.errors import LimitError, OptionName
+from segue.support.arrays import Floats, Ints
+from segue.support.durations import format_time, seconds
+from segue.support.files import shorten
+
+_PIN_CLEARANCE = 30.0  # seconds that the model's own cuts keep from a pinned one
+
+
+class Limits(TypedDict, total=False):
+    """Keywords of `split`, `split_sentences`, `pipe` and `recut`. None means no limit."""
+
+    granularity: str | float | None
+    count: int | None
+    min_sentences: int | None
+    max_sentences: int | None
+    min_words: int | None
+    max_words: int | None
+    min_duration: float | str | None
+    max_duration: float | str | None
+    at: Sequence[float | str] | None
+
+
+CheckedLimits = dict[str, Any]  # the limits that are set, with every time in seconds
+
+
+def whole_number(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or operator.index(value) < least:
+        raise LimitError(OptionName(name, shorten(value)), f" is not valid; give a whole number, {least} or more")
+    return min(operator.index(value), 2**53)
+
+
+def check(limits: Mapping[str, Any]) -> CheckedLimits:
+    """Refuse limits that no text could meet."""
+    checked: CheckedLimits = {}
+    for name, value in limits.items():
+        if name not in Limits.__annotations__:
+            raise LimitError(f"there is no limit named {name!r}; use {', '.join(Limits.__annotations__)}")
+        if value is None:
+            continue
+        if name == "granularity":
+            checked[name] = check_granularity(value)
+        elif name == "at":
+            times = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+            if pins := sorted({seconds(time, name) for time in times}):
+                checked[name] = pins
+        elif name.endswith("duration"):
+            checked[name] = seconds(value, name)
+        else:
+            checked[name] = whole_number(value, name, 0 if name.startswith("min") else 1)
+    if checked.get("max_duration") == 0:
+        raise LimitError(OptionName("max_duration", 0), " is not valid; give a time above zero")
+    for measure in ("sentences", "words", "duration"):
+        least, most = checked.get(f"min_{measure}", 0), checked.get(f"max_{measure}", np.inf)
+        if least > most:
+            raise LimitError(
+                OptionName(f"min_{measure}", f"{least:g}"),
+                " and ",
+                OptionName(f"max_{measure}", f"{most:g}"),
+                " conflict: the minimum is above the maximum; swap or change them",
+            )
+    return checked
+
+
+def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Document, list[int]]:
+    """The boundaries, and the document with each pinned sentence starting exactly at its pin."""
+    if not len(document):
+        return document, []
+    timed = [name for name in limits if name == "at" or name.endswith("duration")]
+    if timed and document.sentence_times is None:
+        raise LimitError(
+            OptionName(timed[0]),
+            " needs times, and this text has none; use a timed transcript, or leave that option out",
+        )
+    rules: list[Rule] = []
+    if "count" in limits:
+        rules.append(Count(OptionName("count", limits["count"]), limits["count"]))
+    if "at" in limits:
+        document, pins = _pin(document, limits["at"])
+        assert document.time_edges is not None
+        gains = cleared(gains, document.time_edges, np.array(pins.cuts, np.int64), _PIN_CLEARANCE)
+        rules.append(pins)
+    if "count" not in limits:
+        gains = gains_at(document, gains, limits.get("granularity", NORMAL))
+    must_cut = limits.get("count", 1) > 1 or "at" in limits
+    too_short: list[Rule] = []
+    for name, bound in limits.items():
+        if name.startswith(("min_", "max_")):
+            rule = Length(
+                OptionName(name, f"{bound:g}"), totals_for(document, name, bound), bound, name.startswith("max")
+            )
+            short = not rule.most and not must_cut and rule.totals[-1] - rule.totals[0] < bound
+            (too_short if short else rules).append(rule)
+    if too_short:  # text shorter than a minimum is one segment, if the maximums allow that
+        rules.append(Count(too_short[0].name, 1))
+    return document, choose(gains, rules, _describe(document) if rules else "")
+
+
+def totals_for(document: Document, name: str, bound: float) -> Ints | Floats:
+    if name.endswith("sentences"):
+        return np.arange(len(document) + 1)
+    if name.endswith("words"):
+        return document.word_totals
+    edges = document.time_edges
+    assert edges is not None
+    # The first chapter is published from the start, so a short lead-in counts towards its maximum.
+    counted = name.startswith("max") and 0 < edges[0] - document.origin < bound / 2
+    return np.append(document.origin, edges[1:]) if counted else edges
+
+
+def _pin(document: Document, times: list[float]) -> tuple[Document, Pins]:
+    assert document.sentence_times is not None
+    assert document.time_edges is not None
+    moved, pinned = document.sentence_times.copy(), dict[int, float]()
+    for time in times:
+        if time >= document.time_edges[-1]:
+            end = format_time(document.time_edges[-1])
+            raise LimitError(
+                OptionName("at", format_time(time)), f" is past the end of the speech, {end}; pin an earlier time"
+            )
+        if time == 0 or len(document) < 2:
+            continue
+        sentence = 1 + int(np.abs(document.sentence_times[1:, 0] - time).argmin())
+        if sentence in pinned:
+            raise LimitError(
+                OptionName("at", format_time(pinned[sentence])),
+                " and ",
+                OptionName("at", format_time(time)),
+                " fall on the same sentence; leave one of them out",
+            )
+        pinned[sentence] = time
+        moved[:sentence] = np.minimum(moved[:sentence], time)
+        moved[sentence:] = np.maximum(moved[sentence:], time)
+        moved[sentence, 0] = time
+    return replace(document, sentence_times=moved), Pins(
+        OptionName("at", ",".join(map(format_time, times))), tuple(pinned)
+    )
+
+
+def _describe(document: Document) -> str:
+    length = "" if document.time_edges is None else f" over {format_time(document.time_edges[-1])}"
+    return f" in a text of {len(document):,} sentences and {document.word_totals[-1]:,} words{length}"

@@ -1,1 +1,0 @@
-"""Ways of finding the evidence for a boundary at each sentence."""

@@ -1,0 +1,118 @@
+"""Static token embeddings, and sentences as the tokens that index them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from segue.support.arrays import Floats, Ints, running_total
+from segue.text.tokenizer import Tokenizer
+
+MAX_CHARACTERS = 1000  # of a sentence; the rest is not read
+_TOKENS_AT_ONCE = 500  # whose vectors stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The token ids of consecutive sentences."""
+
+    ids: Ints
+    lengths: Ints
+    context: Floats | None = None  # a contextual encoder's vector for each sentence, if the model reads one
+
+    @cached_property
+    def offsets(self) -> Ints:
+        return running_total(self.lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def span(self, start: int, end: int) -> "Tokens":
+        context = None if self.context is None else self.context[start:end]
+        return Tokens(self.ids[self.offsets[start] : self.offsets[end]], self.lengths[start:end], context)
+
+    def take(self, sentences: Ints) -> "Tokens":
+        lengths = self.lengths[sentences]
+        shift = self.offsets[sentences] - running_total(lengths)[:-1]
+        context = None if self.context is None else self.context[sentences]
+        return Tokens(self.ids[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths, context)
+
+    def owners(self) -> Ints:
+        """For each token, the index of its sentence."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    def padded(self) -> Ints:
+        """A row for each sentence, filled out with zeros."""
+        rows = np.zeros((len(self), int(self.lengths.max(initial=0))), np.int64)
+        rows[np.arange(rows.shape[1]) < self.lengths[:, None]] = self.ids
+        return rows
+
+    @staticmethod
+    def from_rows(rows: Sequence[Sequence[int]]) -> "Tokens":
+        return Tokens(np.fromiter(chain.from_iterable(rows), np.int64), np.fromiter(map(len, rows), np.int64))
+
+    @staticmethod
+    def join(parts: Sequence["Tokens"]) -> "Tokens":
+        contexts = [part.context for part in parts if part.context is not None]
+        ids, lengths = np.concatenate([p.ids for p in parts]), np.concatenate([p.lengths for p in parts])
+        return Tokens(ids, lengths, np.concatenate(contexts) if contexts else None)
+
+    @staticmethod
+    def of(sentences: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
+        return Tokens(*tokenizer.encode([sentence[:MAX_CHARACTERS] for sentence in sentences]))
+
+
+@dataclass(frozen=True)
+class StaticEmbeddings:
+    """A vector for each token, stored as 8-bit integers, and a weight that is low for common tokens."""
+
+    tokenizer: Tokenizer
+    codes: Ints
+    weights: Floats
+
+    @cached_property
+    def _scales(self) -> Floats:
+        """What turns a row of codes into a vector as long as the token's weight."""
+        squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype=np.int32)
+        scales: Floats = (self.weights / np.sqrt(np.maximum(squares, 1))).astype(np.float32)
+        return scales
+
+    @cached_property
+    def unknown(self) -> int:
+        """The id that stands for characters outside the vocabulary; -1 if there is none."""
+        return int(np.append(-1, self.tokenizer.encode(["\N{EGYPTIAN HIEROGLYPH A001}"])[0])[-1])
+
+    def tokenize(self, sentences: Sequence[str]) -> Tokens:
+        return Tokens.of(sentences, self.tokenizer)
+
+    def token_vectors(self, ids: Ints) -> Floats:
+        vectors = self.codes[ids].astype(np.float32)
+        vectors *= self._scales[ids, None]
+        return vectors
+
+    def sums(self, tokens: Tokens) -> Floats:
+        """Each sentence's weighted sum of token vectors."""
+        sums = np.zeros((len(tokens), self.codes.shape[1]), np.float32)
+        # Sentences of like length are padded together and summed by one batched product, which is
+        # several times quicker than `np.add.reduceat`.
+        order = np.argsort(tokens.lengths, kind="stable")
+        order = order[tokens.lengths[order] > 0]
+        ascending, first = tokens.lengths[order], 0
+        while first < len(order):
+            like = int(ascending.searchsorted(1.4 * ascending[first], side="right"))
+            rows = order[first : min(like, first + 1 + _TOKENS_AT_ONCE // int(ascending[first]))]
+            first += len(rows)
+            lengths = tokens.lengths[rows, None]
+            steps = np.arange(lengths[-1, 0])
+            ids = tokens.ids[tokens.offsets[rows, None] + np.minimum(steps, lengths - 1)]
+            scales = self._scales[ids] * (steps < lengths)
+            sums[rows] = (scales[:, None, :] @ self.codes[ids].astype(np.float32))[:, 0]
+        return sums
+
+
+def unit(vectors: Floats) -> Floats:
+    """Rows scaled to length one; zero rows stay zero."""
+    scaled: Floats = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
+    return scaled

@@ -1,0 +1,1 @@
+"""Readers of written documents, one file for each format."""

@@ -1,0 +1,75 @@
+"""The shape of every method but `fast`'s: a reader turns sentences into numbers, and a decoder cuts those."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from segue.errors import LimitError
+from segue.evidence import Evidence, ModelId, Passage, Topics
+from segue.scoring.neural.decision import confidences
+from segue.support.arrays import Floats, Ints
+
+MAX_SENTENCES = 20_000  # for the methods that hold a whole document's pairs or segments at once
+
+
+class Decision(NamedTuple):
+    cuts: Ints
+    strengths: Floats  # for each sentence, from 0 to 1; a probability where the method has one
+    topics: Floats | None = None  # sentences × topics
+
+
+class Decoder(Protocol):
+    """A frozen dataclass, whose fields named in `GRID` are tuned over the values there."""
+
+    GRID: ClassVar[Mapping[str, Sequence[float]]]
+
+    def decide(self, data: Any, count: int | None, /) -> Decision:
+        """A decoder may ignore the count of segments, which is then met by the strongest cuts."""
+
+
+Featurizer = Callable[[Passage], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class DecodingMethod:
+    id: ModelId
+    read: Featurizer
+    decoder: Decoder
+    limited: bool = True  # to `MAX_SENTENCES`
+    topic_names: tuple[str, ...] = ()
+
+    def score(self, passages: Sequence[Passage]) -> list[Evidence]:
+        return [self._score(passage) for passage in passages]
+
+    def _score(self, passage: Passage) -> Evidence:
+        size = len(passage.sentences)
+        if self.limited and size > MAX_SENTENCES:
+            raise LimitError(
+                f"{self.id.name} takes up to {MAX_SENTENCES:,} sentences, and this text has {size:,}; split the "
+                "text first, or use the model 'fast'"
+            )
+        decision = self.decoder.decide(self.read(passage), passage.count and min(passage.count, size))
+        strengths = np.append(0, np.clip(decision.strengths[1:], 0, 1))
+        topics = None if decision.topics is None else Topics.of(self.topic_names, decision.topics)
+        return Evidence(strengths, confidences(strengths, passage.words), _gains(decision.cuts, strengths), topics)
+
+
+def peaks(values: Floats) -> Ints:
+    """The local maxima after the first sentence; of a plateau, its start."""
+    padded = np.concatenate([[-np.inf], values[1:], [-np.inf]])
+    return np.flatnonzero((padded[1:-1] > padded[:-2]) & (padded[1:-1] >= padded[2:])) + 1
+
+
+def _gains(cuts: Ints, strengths: Floats) -> Floats:
+    """The strongest third of the cuts are coarse. The best of the other peaks, as many again at most, are fine."""
+
+    def ranked(rows: Ints) -> Ints:
+        return rows[np.argsort(-strengths[rows], kind="stable")]
+
+    gains: Floats = np.log(strengths + 1e-6) / 2 - 2.1
+    others = ranked(np.setdiff1d(peaks(strengths), cuts))
+    gains[others] = np.maximum(-0.01 - (np.arange(len(others)) + 0.5) / max(1, len(cuts)), gains[others])
+    gains[ranked(cuts)] = 1.5 - 1.49 * (np.arange(len(cuts)) + 0.5) / max(1, len(cuts))
+    return gains

@@ -1,0 +1,1 @@
+"""The bundled models, and the models that users adapt from them."""

@@ -1,0 +1,34 @@
+"""From a network's logits to evidence: the cuts of each granularity, and how far to trust them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from segue.evidence import Evidence
+from segue.scoring.neural.pace import paced
+from segue.scoring.neural.peaks import gains_from
+from segue.support.arrays import Floats, Ints, running_total
+
+_NEAR = 50  # words
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probabilities
+
+
+def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints) -> Evidence:
+    """`logits` has a row for each sentence: that it opens a segment and, if so, that it opens a top-level one."""
+    own, tops = sigmoid(logits.T)
+    own[0] = 0.0
+    probabilities = np.minimum(paced(own, sentences, words), 0.9999)
+    return Evidence(probabilities, confidences(own, words), gains_from(probabilities, tops))
+
+
+def confidences(probabilities: Floats, words: Ints) -> Floats:
+    """The chance of a change of topic within `_NEAR` words of each sentence's start."""
+    places = running_total(words)[:-1]
+    unbroken = np.append(0, np.cumsum(np.log1p(-np.minimum(probabilities, 0.9999))))
+    none = unbroken[places.searchsorted(places + _NEAR, "right")] - unbroken[places.searchsorted(places - _NEAR)]
+    chances: Floats = -np.expm1(none)
+    return chances

@@ -1,0 +1,31 @@
+"""Progress bars for long work. They appear on standard error, and only when it is a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_DELAY_SECONDS = 1.0  # work that ends sooner shows no bar
+
+
+@contextmanager
+def progress_bar(
+    description: str, unit: str, total: float | None = None, done: float = 0
+) -> Iterator[Callable[[float], object]]:
+    """Show a bar while the block runs, and give the function that advances it by some number of units."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from tqdm import tqdm  # imported here because it would slow the start of every run in a pipe
+
+    with tqdm(desc=description, unit=f" {unit}", total=total, initial=done, delay=_DELAY_SECONDS, leave=False) as bar:
+        yield bar.update
+
+
+def print_message(line: str) -> None:
+    """Print a line on standard error, above any progress bar that is showing."""
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(line, file=sys.stderr)
+    else:
+        print(line, file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Plain text: characters, languages, stop words, sentences and tokenizers."""

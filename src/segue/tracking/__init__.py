@@ -1,0 +1,1 @@
+"""Finds the segments that tell the same story across many documents."""

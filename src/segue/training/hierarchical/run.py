@@ -1,0 +1,175 @@
+"""Trains a network that reads words and then sentences, and gives the files of its folder."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from segue.evaluation.labelled import LabelledDocument
+from segue.scoring.methods import SETTINGS, constants
+from segue.scoring.trained import hierarchical
+from segue.scoring.trained.hierarchical import UNKNOWN, Threshold, averaged, in_windows, word_ids, words_of
+from segue.scoring.trained.sector import Deviation
+from segue.support.arrays import Floats
+from segue.training.export import export, export_sentences
+from segue.training.hierarchical.frozen import FrozenEncoder
+from segue.training.hierarchical.headings import Headings
+from segue.training.hierarchical.heads import HEADS, Labels
+from segue.training.hierarchical.vectors import read_vectors
+from segue.training.hierarchical.words import WordEncoder
+from segue.training.loop import Plan, epochs, fit
+from segue.training.recipe import HierarchyRecipe
+from segue.training.static.examples import marks
+from segue.training.tuning import Dev
+
+_LONGEST = 1000  # sentences; a longer document is trained on in parts
+_GROUP = 96  # sentences of like length that a processor reads at once, to spare padding
+
+
+class Standardised(nn.Module):
+    """The head, with the frozen encoder's vectors brought to the scale of the word network's."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, words: int, frozen: Tensor, recipe: HierarchyRecipe) -> None:
+        super().__init__()
+        self.head = HEADS[recipe.method](words + frozen.shape[1], recipe)
+        mean = frozen.mean(dim=0)
+        spread = (frozen - mean).square().mean(dim=0).sqrt()
+        self.register_buffer("mean", torch.cat([torch.zeros(words), mean]))
+        self.register_buffer("scale", torch.cat([torch.ones(words), 0.5 / (spread + 1e-3)]))
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        found: Tensor = self.head((vectors - self.mean) * self.scale)
+        return found
+
+    def loss(self, vectors: Tensor, labels: Labels) -> Tensor:
+        return self.head.loss((vectors - self.mean) * self.scale, labels)
+
+
+class TrainingSource:
+    """Documents as tensors, with a row for each sentence."""
+
+    def __init__(
+        self,
+        documents: Sequence[LabelledDocument],
+        vocabulary: Sequence[str],
+        encoder: FrozenEncoder | None,
+        headings: Headings | None,
+        device: torch.device,
+    ) -> None:
+        sentences = [sentence for document in documents for sentence in document.sentences]
+        tokens = word_ids(sentences, {word: index for index, word in enumerate(vocabulary, UNKNOWN + 1)})
+        ends = np.concatenate([np.roll(marks(len(d.sentences), d.boundaries), -1) for d in documents])
+        classes = np.concatenate([headings.of(d) for d in documents]) if headings else np.zeros(len(ends), np.int64)
+        if encoder:
+            encoder.prepare(sentences)
+        frozen = encoder(sentences) if encoder else np.zeros((len(sentences), 0), np.float16)
+        self.lengths = tokens.lengths
+        self.ids, self.frozen, self.ends, self.classes = (
+            torch.from_numpy(rows).to(device) for rows in (tokens.padded(), frozen, ends.astype(np.float32), classes)
+        )
+        edges = [0, *accumulate(len(document.sentences) for document in documents)]
+        self.documents = [range(*edges[index : index + 2]) for index in range(len(documents))]
+        self.parts = [rows[at : at + _LONGEST] for rows in self.documents for at in range(0, len(rows), _LONGEST)]
+
+
+class Network(nn.Module):
+    def __init__(self, vectors: Tensor, frozen: Tensor, recipe: HierarchyRecipe) -> None:
+        """`vectors` are the words' first ones, and `frozen` a sample of the encoder's."""
+        super().__init__()
+        self.recipe = recipe
+        self.words = None if recipe.words == "none" else WordEncoder(vectors, recipe)
+        self.top = Standardised(self.words.size if self.words else 0, frozen, recipe)
+
+    def _vectors(self, material: TrainingSource, rows: Sequence[int]) -> Tensor:
+        device, numbers = material.ids.device, np.asarray(rows)
+        frozen = material.frozen[torch.from_numpy(numbers).to(device)].float()
+        if self.words is None:
+            return frozen
+        order, found = np.argsort(material.lengths[numbers], kind="stable"), []
+        for group in np.array_split(numbers[order], -(-len(rows) // (_GROUP if device.type == "cpu" else 4096))):
+            chosen, lengths = torch.from_numpy(np.stack([group, material.lengths[group]])).to(device)
+            found.append(self.words(material.ids[chosen, : material.lengths[group[-1]]], lengths))
+        return torch.cat([torch.cat(found)[torch.from_numpy(np.argsort(order)).to(device)], frozen], dim=1)
+
+    def loss(self, material: TrainingSource, parts: Sequence[range]) -> Tensor:
+        sizes = [len(part) for part in parts]
+        vectors = self._vectors(material, [row for part in parts for row in part])
+        ends, classes = (
+            pad_sequence([column[part.start : part.stop] for part in parts], batch_first=True)
+            for column in (material.ends, material.classes)
+        )
+        labels = Labels(torch.tensor(sizes).to(vectors.device), ends, classes)
+        return self.top.loss(pad_sequence(list(torch.split(vectors, sizes)), batch_first=True), labels)
+
+    @torch.no_grad()
+    def read(self, material: TrainingSource) -> list[Floats]:
+        """For each document, what the exported model's reader gives."""
+        vectors, window = self._vectors(material, range(len(material.lengths))).cpu().numpy(), self.recipe.window
+
+        def run(rows: Floats) -> Floats:
+            found: Floats = self.top(torch.from_numpy(rows).to(material.ids.device)).cpu().numpy()
+            return found
+
+        own = [vectors[rows.start : rows.stop] for rows in material.documents]
+        if self.recipe.method == "transformer":
+            return [averaged(run, rows, window) for rows in own]
+        return [in_windows(run, rows.__getitem__, len(rows), window) for rows in own]
+
+
+def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) -> tuple[list[str], Tensor]:
+    """The vocabulary, and vectors for the padding, the unknown word and then its words."""
+    uses = Counter(word for document in train for sentence in document.sentences for word in words_of(sentence))
+    if recipe.word_vectors:
+        found = read_vectors(recipe.word_vectors, uses, recipe.vocabulary)
+        rows = torch.from_numpy(np.array(list(found.values())))
+        return list(found), torch.cat([torch.zeros_like(rows[:1]), rows.mean(dim=0, keepdim=True), rows])
+    vocabulary = [word for word, count in uses.most_common(recipe.vocabulary) if count > 1]
+    return vocabulary, 0.1 * torch.randn(len(vocabulary) + UNKNOWN + 1, recipe.width)
+
+
+def run(
+    recipe: HierarchyRecipe, train: Sequence[LabelledDocument], dev: Dev, work: Path, device: torch.device
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The model's files, and a record of its best step."""
+    torch.manual_seed(recipe.seed)
+    headings = Headings(train, recipe.classes) if recipe.method == "sector" else None
+    vocabulary, vectors = _word_vectors(train, recipe)
+    encoder = FrozenEncoder(recipe.encoder, device) if recipe.encoder else None
+    taught, held_out = (TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents))
+    files = encoder.files() if encoder else {}
+    torch.manual_seed(recipe.seed)  # again, since loading an encoder draws numbers and reading the cache does not
+    network = Network(vectors, taught.frozen[:20_000].float().cpu(), recipe).to(device)
+
+    def losses(first_step: int) -> Iterator[Tensor]:
+        for numbers in epochs(len(taught.parts), recipe.batch, recipe.seed, first_step):
+            yield network.loss(taught, [taught.parts[number] for number in numbers])
+
+    def on_dev() -> dict[str, float]:
+        if headings:
+            with torch.no_grad():
+                return {"loss": round(network.loss(held_out, held_out.parts).item(), 5)}
+        found = network.read(held_out)
+        return {"pk": round(min(dev.error(Threshold(tenths / 10), found) for tenths in range(2, 8)), 3)}
+
+    steps = min(recipe.most_steps, recipe.epochs * -(-len(taught.parts) // recipe.batch))
+    optimizer = torch.optim.Adam([weights for weights in network.parameters() if weights.requires_grad], fused=True)
+    every = -(-steps // recipe.checks)
+    plan = Plan(steps, every, recipe.seed, optimizer, lambda _: recipe.rate, losses, on_dev, clip=5.0)
+    best = fit(network, plan, work)
+    found = network.read(held_out)
+    decoder = dev.tuned(Deviation(), found) if headings else dev.tuned(Threshold(), found)
+    network.cpu()
+    sample = torch.zeros(2, 5, len(network.top.mean))
+    files[hierarchical.NETWORK] = export(network.top, {"vectors": sample}, "found", {0: "rows", 1: "sentences"})
+    if network.words:
+        files |= {hierarchical.WORDS: export_sentences(network.words), hierarchical.VOCABULARY: vocabulary}
+    return files | {SETTINGS: {"window": recipe.window, "decoder": constants(decoder)}}, best

@@ -1,0 +1,1 @@
+"""Trains the models that read static token embeddings, such as `fast`."""

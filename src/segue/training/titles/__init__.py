@@ -1,0 +1,1 @@
+"""Trains the models that give segments their titles."""

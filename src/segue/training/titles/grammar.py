@@ -1,0 +1,48 @@
+"""How well a phrase reads as a title, judged by the company that its words keep in a corpus."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from segue.support.arrays import Floats
+from segue.titles.phrases import Phrases
+
+_BEFORE_NOUN = frozenset("the a an of its their his our your my in for with".split())
+_BEFORE_VERB = frozenset("to i we you he she they it who which will would can could not has have had been".split())
+_AFTER_VERB = frozenset("the a an his their its it them by that".split())
+_AFTER_NOUN = frozenset(". , ? of is was are in for and".split())
+
+
+class Grammar:
+    def __init__(self, sentences: Iterable[str]) -> None:
+        self._uses, self._verbal, self._nominal, self._final = (Counter[str]() for _ in range(4))
+        pairs = Counter(pair for s in sentences for pair in pairwise(re.findall(r"[\w'-]+|[.,?]", s.lower())))
+        for (first, second), uses in pairs.items():
+            self._uses[first] += uses
+            self._final[first] += uses * (second in _AFTER_NOUN)
+            self._verbal[first] += uses * (second in _AFTER_VERB) // 2
+            self._verbal[second] += uses * (first in _BEFORE_VERB)
+            self._nominal[second] += uses * (first in _BEFORE_NOUN)
+
+    def _verb(self, word: str) -> float:
+        guess = 0.9 if word.endswith(("ed", "ly")) else 0.1
+        return (self._verbal[word] + 3 * guess) / (self._verbal[word] + self._nominal[word] + 3)
+
+    def merits(self, phrases: Phrases) -> Floats:
+        """Best for a whole noun phrase of a few words, with no verb in it."""
+        verb = np.array([self._verb(word) for word in phrases.spellings])[phrases.types]
+        final = np.array([(self._final[w] + 1.5) / (self._uses[w] + 3) for w in phrases.spellings])[phrases.types]
+        noun = phrases.content * np.clip(1 - 2 * verb, 0, 1)
+        verbs = np.append(0, np.cumsum(phrases.content * np.clip(2 * verb - 0.5, 0, 1)))
+        first, last = phrases.first, phrases.last
+        merits: Floats = (
+            np.array([-0.14, 0.0, 0.03, 0.03, 0.0, -0.05])[last - first]
+            - 0.2 * (verbs[last + 1] - verbs[first])
+            - 0.25 * np.clip(1 - final[last] / 0.25, 0, 1)  # it ends on a word that wants another
+            - 0.12 * noun[last + 1]  # it stops inside a noun phrase
+            - 0.04 * noun[first - 1]
+        )
+        return merits
