@@ -1,140 +1,89 @@
-"""From a file to a document. The format is recognised by content."""
+"""Reads a file or a string into a document. The format is recognised by content."""
 
-import re
-from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from segue.document import Document
 from segue.errors import InputError
-from segue.readers.decoding import decode
-from segue.readers.documents.markdown import looks_like_markdown, read_markdown
-from segue.readers.documents.text import read_text
-from segue.readers.transcripts import pasted, tables
-from segue.readers.transcripts.cues import Cue, SkippedCues, assemble, check_count
-from segue.readers.transcripts.speech_json import read_speech_json
-from segue.readers.transcripts.substation import read_substation
-from segue.readers.transcripts.subtitles import is_timing, lines_of, read_subtitles
-from segue.readers.transcripts.ttml import read_ttml
-from segue.results.json_format import from_data, is_stored, parse_json
-from segue.results.segments import SegmentationData
-from segue.support.files import MAX_BYTES, AnyPath, read_bytes, shorten
-from segue.text.languages import check_language
+from segue.readers.formats import check_length, read_input
+from segue.readers.inputs import Input
+from segue.support.files import AnyPath, as_path
 
-INPUT_FORMATS = ("auto", "text", "markdown", "transcript")
-_SAMPLE = 30_000
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*"|\]\s*$))')
-_FENCED = re.compile(r"\s*+```\w*+[\r\n]++([^`]*+)```\s*+")
-_TTML = re.compile(r"<(?:\w+:)?tt[\s>]")
-_SUBSTATION = re.compile(r"(?:^|\r)\[(?:Script Info|Events)\]", re.M | re.I)
-# An extension decides only when the content matches nothing: such a file is damaged, and not prose.
-_TRANSCRIPT_NAME = re.compile(r"\.(srt|vtt|sbv|ass|ssa|ttml|dfxp)$", re.I)
-_MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdx)$", re.I)
-_CUE_MARKS = {"subtitles": "-->", "SubStation Alpha": "Dialogue:", "TTML": "</p>", "a table of times": "\n"}
+if TYPE_CHECKING:
+    from segue.document import Document
+    from segue.results.segments import SegmentationData
 
-_Reader = Callable[[str, SkippedCues], Iterable[Cue]]
+_UNNAMED = "the text"
 
 
-def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", lang: str | None = None) -> Document:
-    """Read plain text, Markdown, a transcript or a saved segmentation's document.
+def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", lang: str | None = None) -> "Document":
+    """Read a document, a transcript, or the document inside a saved segmentation.
 
-    `format` is "auto", or one of "text", "markdown" and "transcript" to settle a doubtful file. `lang` is a
-    language code, for when the guess is wrong.
+    Args:
+        path: The file to read.
+        encoding: The file's encoding, such as "cp1251". By default it is detected.
+        format: Read the file as this format, rather than detecting it: "text", "markdown", "transcript", or
+            another of the names that `--input-format` takes.
+        lang: The code of the text's language, such as "de". By default it is guessed.
+
+    Returns:
+        The document, with its sentences and whatever the file says of its headings, speakers and times.
+
+    Raises:
+        InputError: The file is missing, too large, damaged, or in a format that Segue does not read.
+        SegueError: The format needs an extra that is not installed.
+
+    Example:
+        >>> document = segue.read("examples/allotment.vtt")
+        >>> document.times is not None
+        True
     """
-    return _document(interpret(decode(read_bytes(path), str(path), encoding), str(path), format, lang))
+    as_path(path)  # refuses anything that is not a path
+    return _document(read_input(Input(str(path), path=path, encoding=encoding, lang=lang), format).content)
 
 
-def parse(content: str, *, format: str = "auto", lang: str | None = None) -> Document:
-    """As `read`, for a file's content that is already in a string."""
+def parse(content: str, *, format: str = "auto", lang: str | None = None) -> "Document":
+    """Read a file's content that is already in a string, as `read` would read the file.
+
+    Args:
+        content: The text of a document or a transcript.
+        format: Read the content as this format, rather than detecting it. The names are those of `read`.
+        lang: The code of the text's language, such as "de". By default it is guessed.
+
+    Returns:
+        The document. Its `source` is None.
+
+    Raises:
+        InputError: The content is not a string, is too long, or is a damaged transcript.
+
+    Example:
+        >>> segue.parse("00:01.000 --> 00:03.000\\nGood morning.").times
+        [(1.0, 3.0)]
+    """
     if not isinstance(content, str):
         raise InputError(f"expected a str, got {type(content).__name__}: for a file, call segue.read(path)")
     return _document(interpret(content, None, format, lang))
 
 
-def _document(found: Document | SegmentationData) -> Document:
-    return found if isinstance(found, Document) else found.document
+def interpret(
+    text: str, source: str | None, format: str = "auto", lang: str | None = None
+) -> "Document | SegmentationData":
+    """Read a string as a document, or as a saved segmentation. `source` names it, and may be None."""
+    from segue.document import Document
+
+    content = read_input(Input(source or _UNNAMED, text=text, lang=lang), format).content
+    return replace(content, source=source) if isinstance(content, Document) else content
 
 
-def read_prose(text: str, lang: str | None = None) -> Document:
-    """Plain text or Markdown, whose `text` is the string itself."""
-    _check_length(text)
+def read_prose(text: str, lang: str | None = None) -> "Document":
+    """Read a string as plain text or Markdown. The document's `text` is the string itself."""
+    from segue.readers.documents.markdown import looks_like_markdown, read_markdown
+    from segue.readers.documents.text import read_text
+
+    check_length(text)
     return read_markdown(text, lang) if looks_like_markdown(text) else read_text(text, lang)
 
 
-def _check_length(text: str) -> None:
-    if len(text) > MAX_BYTES:
-        raise InputError(f"a text of {len(text):,} characters is over the limit of {MAX_BYTES:,}; split it")
+def _document(content: "Document | SegmentationData") -> "Document":
+    from segue.document import Document
 
-
-def interpret(
-    text: str, source: str | None, format: str = "auto", lang: str | None = None
-) -> Document | SegmentationData:
-    if format not in INPUT_FORMATS:
-        raise InputError(f"unknown input format {shorten(format)}: use one of {', '.join(INPUT_FORMATS)}")
-    _check_length(text)
-    name, lang = source or "the text", check_language(lang)
-    found = None if format in ("text", "markdown") else _structured(text.removeprefix("\ufeff"), name, format, lang)
-    if isinstance(found, SegmentationData):
-        return found
-    if found is None and format == "auto":
-        found = read_markdown(text, lang) if _MARKDOWN_NAME.search(name) else read_prose(text, lang)
-    elif found is None:
-        found = read_markdown(text, lang) if format == "markdown" else read_text(text, lang)
-    return replace(found, source=source)
-
-
-def _structured(text: str, name: str, format: str, lang: str | None) -> Document | SegmentationData | None:
-    if fenced := _FENCED.fullmatch(text):  # a transcript copied from a chat, with its code fence
-        text = fenced[1]
-    skipped, sample = SkippedCues(name), text[:_SAMPLE]
-    if _JSON.match(sample) and not _prose_follows(sample):
-        data = parse_json(text, name)
-        if is_stored(data):
-            return from_data(data, name)
-        return assemble(read_speech_json(data, skipped), skipped, "JSON", lang)
-    if sample.startswith(";FFMETADATA") or (format == "auto" and pasted.is_chapter_list(sample)):
-        raise InputError(
-            f"{name}: is a list of chapters, not a transcript; pass the transcript, or give --input-format"
-        )
-    if recognised := _recognise(sample):
-        kind, reader = recognised
-    elif _TRANSCRIPT_NAME.search(name) and (re.match(r"\s*(\d+\s*[\r\n]|\Z)", sample) or "-->" in sample):
-        kind, reader = "subtitles", read_subtitles
-    elif name.lower().endswith((".json", ".json3")) and re.search(r'\{\s*"', sample):
-        parse_json(text, name)
-        return None
-    elif format == "transcript":
-        timed = re.search(r"^\W{0,3}\d+:\d\d", sample, re.M)
-        kind, reader = "a transcript", pasted.read_stamped if timed else pasted.read_dialogue
-    else:
-        return None
-    if kind in _CUE_MARKS:
-        check_count(text.count(_CUE_MARKS[kind]), name)  # sooner than parsing would find it
-    return assemble(reader(text, skipped), skipped, kind, lang)
-
-
-def _prose_follows(text: str) -> bool:
-    """An article may open with a line of JSON. A JSON file that was cut short has no paragraphs after it."""
-    return re.search(r"[}\]][ \t\r]*\n\s{0,9}[^\W\d]", text) is not None
-
-
-def _recognise(sample: str) -> tuple[str, _Reader] | None:
-    # A signature must come early, and outside a code fence: an article about subtitles is an article.
-    head = [line.strip() for line in lines_of(sample.split("```", 1)[0]) if line.strip()][:12]
-    top = "\n".join(head)
-    timings = [row for row, line in enumerate(head) if is_timing(line)]
-    timed = timings and ":" in head[timings[0]] and sum(map(len, head[: timings[0]])) < 200
-    if any(re.match(r"WEBVTT(?:\s|$)", line) for line in head[:1]) or timed:
-        return "subtitles", read_subtitles
-    if top.startswith("<") and _TTML.search(sample) and "<html" not in sample.lower():
-        return "TTML", read_ttml
-    if _SUBSTATION.search("\n".join(head[:4])):
-        return "SubStation Alpha", read_substation
-    if any(map(tables.header, head[:4])):
-        return "a table of times", tables.read_table
-    if "```" in sample or ":" not in sample.replace("：", ":"):
-        return None
-    if pasted.has_stamps(sample):
-        return "text with time stamps", pasted.read_stamped
-    if pasted.is_dialogue(sample):
-        return "a dialogue", pasted.read_dialogue
-    return None
+    return content if isinstance(content, Document) else content.document
