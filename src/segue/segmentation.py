@@ -24,14 +24,12 @@ class Segmentation(SegmentationData):
         """The same evidence, cut under these limits and no earlier ones."""
         checked = check(limits)
         document, boundaries = cut(self.document, self.evidence.gains, checked)
-        titles = self.with_boundaries(boundaries).given_titles
-        return type(self)(document, self.evidence, boundaries, self.model, checked, titles)
+        return self.with_boundaries(boundaries, checked).with_document(document)
 
     def retitle(self, function: TitleFunction) -> Self:
         """The same segments, titled by `function(segment.text)`. Where it fails, a warning, and our title."""
         titles = ask(function, ((segment.text, segment.title) for segment in self))
-        given = dict(zip(self.edges, titles, strict=False))
-        return type(self)(self.document, self.evidence, self.boundaries, self.model, self.limits, given)
+        return self.with_titles(titles)
 
     def chunks(self, **options: Unpack[ChunkOptions]) -> list[Chunk]:
         """Chunks that follow the segments and never pass `max_tokens` or `max_chars`."""
@@ -53,7 +51,7 @@ class Segmentation(SegmentationData):
 
     @classmethod
     def _of(cls, data: SegmentationData) -> Self:
-        return cls(data.document, data.evidence, data.boundaries, data.model, data.limits, data.given_titles)
+        return cls(**data._arguments())
 
     def _repr_html_(self) -> str:
         return notebook_html(self)

@@ -1,6 +1,7 @@
 """The segmentation JSON: a whole result, which can be re-cut and exported without the model or the source."""
 
 import json
+from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ from segue.cutting.limits import check
 from segue.document import GUESSED, Block, BlockKind, Document, Heading
 from segue.errors import InputError
 from segue.evidence import Evidence, ModelId, Topics
+from segue.results.edits import NO_EDITS, Edits
 from segue.results.segments import Segment, SegmentationData
 from segue.support.arrays import Floats, Ints
 from segue.support.files import shorten
@@ -20,7 +22,8 @@ VERSION = 1
 def segment_fields(segment: Segment) -> dict[str, Any]:
     names = ("start", "end", "text", "title", "confidence", "level", "start_time", "end_time", "speakers")
     topical = () if segment.topic is None else ("topic", "topic_probability")
-    return {name: getattr(segment, name) for name in (*names, *topical)}
+    optional = [name for name in ("pages", "summary") if getattr(segment, name) is not None]
+    return {name: getattr(segment, name) for name in (*names, *topical, *optional)}
 
 
 def _sections(result: SegmentationData) -> list[dict[str, Any]]:
@@ -57,6 +60,9 @@ def to_data(result: SegmentationData) -> dict[str, Any]:
         if document.stamps is None
         else [[int(first), int(last), *times] for first, last, *times in document.stamps.tolist()],
         **({"topics": topical} if topical else {}),
+        **({} if document.page_starts is None else {"page_starts": document.page_starts}),
+        **({} if document.title is None else {"title": document.title}),
+        **({"edits": {n: sorted(v) for n, v in result.edits._asdict().items()}} if any(result.edits) else {}),
     }
 
 
@@ -121,7 +127,7 @@ def _segments(data: dict[str, Any]) -> SegmentationData:
     document = _document(data, "".join(segment["text"] for segment in segments))
     probabilities, confidences, gains = (_numbers(sentences[n], n, (len(document),)) for n in Evidence._fields[:3])
     evidence = Evidence(probabilities, confidences, gains, _topics(data.get("topics"), len(document)))
-    firsts, titles, position = list[int](), {}, 0
+    firsts, titles, summaries, position = list[int](), {}, {}, 0
     for number, segment in enumerate(segments, 1):
         first = int(np.searchsorted(document.starts, position))
         tiles = (segment["start"], segment["end"]) == (position, position + len(segment["text"]))
@@ -131,11 +137,22 @@ def _segments(data: dict[str, Any]) -> SegmentationData:
         if segment.get("title") is not None:
             _require(isinstance(segment["title"], str), f"the title of segment {number} is not text")
             titles[first] = segment["title"]
+        if segment.get("summary") is not None:
+            _require(isinstance(segment["summary"], str), f"the summary of segment {number} is not text")
+            summaries[first] = segment["summary"]
         firsts.append(first)
         position = segment["end"]
     _require(segments or not len(document), "it has sentences but no segments")
     model = ModelId(str(data["model"]["name"]), str(data["model"]["hash"]))
-    return SegmentationData(document, evidence, firsts[1:], model, check(data["limits"]), titles)
+    edits = NO_EDITS
+    if data.get("edits") is not None:
+        edits = Edits(*(frozenset(_rising(data["edits"][n], "edits", len(document)).tolist()) for n in Edits._fields))
+    if data.get("page_starts") is not None:
+        pages = _rising(data["page_starts"], "the pages' starts", len(document.text))
+        document = replace(document, page_starts=tuple(pages.tolist()))
+    _require(isinstance(data.get("title"), str | None), "the document's title is not text")
+    document = replace(document, title=data.get("title"))
+    return SegmentationData(document, evidence, firsts[1:], model, check(data["limits"]), titles, summaries, edits)
 
 
 def _topics(data: Any, size: int) -> Topics | None:

@@ -9,6 +9,7 @@ from typing import Any, Self, overload
 from segue.cutting.granularity import COARSE, levels
 from segue.document import Document
 from segue.evidence import Evidence, ModelId
+from segue.results.edits import NO_EDITS, Edits
 from segue.support.arrays import Ints
 from segue.support.files import shorten
 from segue.titles import make_titles
@@ -65,6 +66,16 @@ class Segment:
     def title(self) -> str:
         return self._owner.titles[self._index]
 
+    @property
+    def summary(self) -> str | None:
+        """A sentence or two about the segment, or None if no summaries were asked for."""
+        return self._owner.given_summaries.get(self._first)
+
+    @property
+    def pages(self) -> list[int] | None:
+        """The pages of a PDF on which the segment lies, counted from 1, or None if the document has no pages."""
+        return self._owner.document.pages_of(self.start, self.end)
+
     def _topic(self) -> tuple[str, float] | tuple[None, None]:
         topics = self._owner.evidence.topics
         return (topics and topics.likeliest(self._first, self._last)) or (None, None)
@@ -82,7 +93,9 @@ class Segment:
         return self.start, self.end, self.text, self.confidence, self.start_time, self.end_time
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Segment) and self._values() == other._values()
+        if not isinstance(other, Segment) or self._values() != other._values():
+            return False
+        return self.title == other.title and self.summary == other.summary
 
     def __hash__(self) -> int:
         return hash(self._values())
@@ -121,12 +134,16 @@ class SegmentationData(Sequence[Segment]):
         model: ModelId,
         limits: Mapping[str, Any],
         titles: Mapping[int, str] | None = None,
+        summaries: Mapping[int, str] | None = None,
+        edits: Edits = NO_EDITS,
     ) -> None:
         """`titles` holds those that are given and not to be worked out, by the segment's first sentence."""
         self.document, self.evidence, self.model = document, evidence, model
         self.edges = [0, *boundaries, len(document)] if len(document) else [0]
         self.limits = dict(limits)  # that the boundaries were chosen under
         self.given_titles = dict(titles or {})
+        self.given_summaries = dict(summaries or {})
+        self.edits = edits.still_true(self.boundaries, self.given_titles)
 
     @property
     def text(self) -> str:
@@ -159,11 +176,52 @@ class SegmentationData(Sequence[Segment]):
         top.given_titles |= {part[0]._first: part[0].title for part in parts if len(part) == 1}
         return [Section(top, index, part) for index, part in enumerate(parts)]
 
-    def with_boundaries(self, boundaries: Sequence[int]) -> Self:
-        """A given title stays with a segment that does not change."""
-        unchanged = set(pairwise([0, *boundaries, len(self.document)])) & set(pairwise(self.edges))
-        titles = {first: self.given_titles[first] for first, _ in unchanged if first in self.given_titles}
-        return type(self)(self.document, self.evidence, boundaries, self.model, self.limits, titles)
+    def with_boundaries(self, boundaries: Sequence[int], limits: Mapping[str, Any] | None = None) -> Self:
+        """Copy the result with other boundaries, and optionally record the limits that they were chosen under.
+
+        A given title or summary is kept if its segment starts and ends where it did before.
+        """
+        spans = set(pairwise([0, *boundaries, len(self.document)]))
+        unchanged = {first for first, end in pairwise(self.edges) if (first, end) in spans}
+        return self._copy(
+            boundaries=boundaries,
+            limits=self.limits if limits is None else limits,
+            titles={first: title for first, title in self.given_titles.items() if first in unchanged},
+            summaries={first: summary for first, summary in self.given_summaries.items() if first in unchanged},
+        )
+
+    def with_document(self, document: Document, limits: Mapping[str, Any] | None = None) -> Self:
+        """Copy the result onto a document with the same sentences, such as one whose times were shifted."""
+        return self._copy(document=document, limits=self.limits if limits is None else limits)
+
+    def with_titles(self, titles: Sequence[str | None]) -> Self:
+        """Copy the result with a title for each segment. Where a title is None, Segue makes its own."""
+        given = self._by_first_sentence(titles)
+        renamed = frozenset(first for first in self.edits.renamed if given.get(first) == self.given_titles[first])
+        return self._copy(titles=given, edits=self.edits._replace(renamed=renamed))
+
+    def with_summaries(self, summaries: Sequence[str | None]) -> Self:
+        """Copy the result with a summary, or None, for each segment."""
+        return self._copy(summaries=self._by_first_sentence(summaries))
+
+    def _by_first_sentence(self, values: Sequence[str | None]) -> dict[int, str]:
+        return {first: value for first, value in zip(self.edges[:-1], values, strict=True) if value is not None}
+
+    def _arguments(self) -> dict[str, Any]:
+        """List the constructor's arguments that would make this result again."""
+        return {
+            "document": self.document,
+            "evidence": self.evidence,
+            "boundaries": self.boundaries,
+            "model": self.model,
+            "limits": self.limits,
+            "titles": self.given_titles,
+            "summaries": self.given_summaries,
+            "edits": self.edits,
+        }
+
+    def _copy(self, **changes: Any) -> Self:
+        return type(self)(**(self._arguments() | changes))
 
     def __len__(self) -> int:
         return len(self.edges) - 1

@@ -1,33 +1,23 @@
-"""From a result to a format."""
+"""Write a result in one of the formats that `formats.py` lists."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from segue.errors import InputError
-from segue.results.segments import SegmentationData
-from segue.support.files import shorten
-from segue.writers import chapters, markdown, plain, records, review
+from segue.writers.formats import format_named
 
-_WRITERS: dict[str, Callable[[SegmentationData], str | Iterator[str]]] = {
-    "text": plain.text,
-    "outline": plain.outline,
-    "json": records.whole,
-    "jsonl": records.lines,
-    "markdown": markdown.markdown,
-    "html": review.page,
-    "youtube": chapters.youtube,
-    "podcast": chapters.podcast,
-    "ffmetadata": chapters.ffmetadata,
-    "vtt": chapters.vtt,
-}
+if TYPE_CHECKING:
+    from segue.results.segments import SegmentationData
 
 
-def write(result: SegmentationData, format: str) -> str:
+def write(result: "SegmentationData", format: str) -> str:
+    """Write the result in the named format, as one string."""
     return "".join(pieces(result, format))
 
 
-def pieces(result: SegmentationData, format: str) -> Iterable[str]:
-    """One emoji makes Python keep a whole string at four bytes a character, so long output is better not joined."""
-    if not isinstance(format, str) or format not in _WRITERS:
-        raise InputError(f"unknown format {shorten(format)}: use one of {', '.join(_WRITERS)}")
-    written = _WRITERS[format](result)
+def pieces(result: "SegmentationData", format: str) -> Iterable[str]:
+    """Write the result in the named format, as strings to be output one after another.
+
+    Long output is better left in pieces: a single emoji makes Python store a whole string at four bytes a character.
+    """
+    written = format_named(format).write(result)
     return [written] if isinstance(written, str) else written

@@ -1,0 +1,78 @@
+"""The table of output formats. A new format is one file in this folder and one row here.
+
+The commands build their choices and help from this table, so importing it must not load numpy.
+"""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from segue.errors import InputError
+
+if TYPE_CHECKING:
+    from segue.results.segments import SegmentationData
+
+Writer = Callable[["SegmentationData"], str | Iterable[str]]
+
+
+class OutputFormat(NamedTuple):
+    """One way to write a result.
+
+    Attributes:
+        name: What `--format` and `Segmentation.format` call it.
+        suffixes: The extensions of an output file that select it, in lower case and with the dot.
+        needs_times: Whether it can only be written for a timed transcript.
+        write: Turns a result into text, either whole or as pieces to be written one after another.
+        many: How several documents share one output: as JSON `records`, each under a plain `banner`, or each under
+            a Markdown `heading`. None means that the format holds one document only.
+    """
+
+    name: str
+    suffixes: tuple[str, ...]
+    needs_times: bool
+    write: Writer
+    many: Literal["records", "banner", "heading"] | None = None
+
+
+def _lazy(module: str, function: str) -> Writer:
+    """Make a writer that imports its module only when it is first used."""
+
+    def write(result: "SegmentationData") -> str | Iterable[str]:
+        writer: Writer = getattr(import_module(f"segue.writers.{module}"), function)
+        return writer(result)
+
+    return write
+
+
+OUTPUT_FORMATS = (
+    OutputFormat("text", (".text",), False, _lazy("plain", "text"), many="banner"),
+    OutputFormat("outline", (".outline",), False, _lazy("plain", "outline"), many="banner"),
+    OutputFormat("json", (".json",), False, _lazy("records", "whole"), many="records"),
+    OutputFormat("jsonl", (".jsonl",), False, _lazy("records", "lines"), many="records"),
+    OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
+    OutputFormat("html", (".html", ".htm"), False, _lazy("review", "page")),
+    OutputFormat("youtube", (".youtube",), True, _lazy("chapters", "youtube")),
+    OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
+    OutputFormat("ffmetadata", (".ffmeta", ".ffmetadata"), True, _lazy("chapters", "ffmetadata")),
+    OutputFormat("vtt", (".vtt",), True, _lazy("chapters", "vtt")),
+)
+
+
+def format_names(*, timed: bool = True) -> list[str]:
+    """List the formats' names. With `timed=False`, leave out the formats that need times."""
+    return [row.name for row in OUTPUT_FORMATS if timed or not row.needs_times]
+
+
+def format_named(name: object) -> OutputFormat:
+    """Find a format by its name, or raise an `InputError` that lists the names."""
+    from segue.support.files import shorten
+
+    for row in OUTPUT_FORMATS:
+        if isinstance(name, str) and row.name == name:
+            return row
+    raise InputError(f"unknown format {shorten(name)}: use one of {', '.join(format_names())}")
+
+
+def format_for_suffix(suffix: str) -> OutputFormat | None:
+    """Find the format that a file extension such as ".MD" selects, if there is one."""
+    return next((row for row in OUTPUT_FORMATS if suffix.lower() in row.suffixes), None)
