@@ -63,6 +63,10 @@ class InputError(SegueError, ValueError):
     """
 
 
+class UsageError(InputError):
+    """The arguments are wrong whatever the documents hold. The command exits with 2 for this, and not with 1."""
+
+
 class LimitError(SegueError, ValueError):
     """A limit is not valid, or the limits cannot all be met.
 

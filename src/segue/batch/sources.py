@@ -16,7 +16,7 @@ from segue.readers import interpret, read_prose
 from segue.readers.decoding import decode
 from segue.results.json_format import parse_json
 from segue.results.segments import SegmentationData
-from segue.support.files import MAX_BYTES, encode, files_under, opened, read_bytes, read_stream, shorten
+from segue.support.files import MAX_BYTES, AnyPath, encode, files_under, opened, read_bytes, read_stream, shorten
 from segue.text.languages import check_language
 
 STANDARD_INPUT = "<stdin>"
@@ -104,13 +104,13 @@ def passed_through(fields: Collection[str], ours: Iterable[str]) -> dict[str, st
     return names
 
 
-def sources(arguments: Sequence[str], read_options: ReadOptions, skip: Path | None = None) -> Iterator[Source]:
+def sources(arguments: Sequence[str], read_options: ReadOptions, skip: AnyPath | None = None) -> Iterator[Source]:
     """In order, lazily. A source that cannot be listed comes with its fault. A folder's `skip` is left out."""
     for argument in arguments:
         names = [argument]
         if argument != "-" and os.path.isdir(argument):
             files = (file for file in files_under(Path(argument)) if file.suffix.lower() in _IN_FOLDERS)
-            names = [str(file) for file in files if skip is None or file.resolve() != skip.resolve()]
+            names = [str(file) for file in files if skip is None or file.resolve() != Path(skip).resolve()]
             if not names:
                 fault = f"{argument}: is a folder with no text, Markdown or transcript files; name a file"
                 yield Source(argument, fault=InputError(fault))

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 
 from typer import Option
 
-from segue.errors import InputError
+from segue.support.outputs import check_output
 
 InputFormat = StrEnum("InputFormat", ["auto", "text", "markdown", "transcript"])
 Split = StrEnum("Split", ["train", "dev", "test"])
@@ -18,7 +18,10 @@ Model = Annotated[
 Device = Annotated[str, Option(metavar="NAME", help="Where a model's encoder runs: cpu, cuda, directml or coreml.")]
 TrainingDevice = Annotated[str, Option(metavar="NAME", help="Where to train: cpu, cuda, cuda:1 or mps.")]
 Lang = Annotated[str | None, Option(metavar="CODE", help="The language, such as de. Default: guessed.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file, whole or not at all.")]
+# A str and not a Path, which would drop the slash of `folder/` and turn `./-` into `-`.
+Output = Annotated[
+    str | None, Option("--output", "-o", metavar="FILE", help="Write to this file. Default: -, standard output.")
+]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, such as cp1251.")]
 ReadAs = Annotated[InputFormat, Option(help="Settle a file that is recognised wrongly.")]
 TextField = Annotated[str | None, Option(metavar="NAME", help="Read JSON lines, with the text in this field.")]
@@ -61,13 +64,12 @@ _Format = TypeVar("_Format", bound=StrEnum)
 _BY_SUFFIX = {".md": "markdown", ".htm": "html", ".ffmeta": "ffmetadata"}
 
 
-def refuse_overwriting(output: Path | None, inputs: Iterable[str | Path]) -> None:
-    if output and output.exists() and any(Path(name).exists() and output.samefile(name) for name in inputs):
-        raise InputError(f"{output}: is both an input and the output; choose another name for -o")
+def refuse_overwriting(output: str | None, inputs: Iterable[str | Path]) -> None:
+    check_output(output, inputs)
 
 
-def output_format(given: _Format | None, output: Path | None, default: _Format) -> str:
-    """Without --format, the output file's extension decides where it names a format of the command."""
-    suffix = output.suffix.lower() if output else ""
+def output_format(given: _Format | None, output: str | Path | None, default: _Format) -> str:
+    """Choose the format: the one given, or else the one that the output's extension names, or else the default."""
+    suffix = Path(output).suffix.lower() if output else ""
     implied = _BY_SUFFIX.get(suffix, suffix[1:])
     return str(given or (implied if implied in list(type(default)) else default))

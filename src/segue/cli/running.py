@@ -1,5 +1,6 @@
 """Runs a job over a command's sources and writes what it prints."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -13,9 +14,9 @@ from segue.batch.pool import Job, Outcome, outcomes
 from segue.batch.resume import Journal
 from segue.batch.sources import ReadOptions, Source, sources
 from segue.cli.messages import show_error, show_warning, usage
-from segue.cli.options import refuse_overwriting
 from segue.errors import InputError
-from segue.support.files import encode, replacing
+from segue.support.files import as_path, encode
+from segue.support.outputs import check_output, is_stream, open_output
 from segue.writers.markdown import escape
 from segue.writers.plain import one_line
 from segue.writers.records import json_line
@@ -28,21 +29,22 @@ class Run:
     """A bad document is reported and the rest are done; the exit code is then 1."""
 
     job: Job
-    output: Path | None
+    output: str | None
     format: str
     workers: int = 1
     resume: bool = False
     settings: str = ""  # all that the output depends on, but for the sources
 
     def over(self, files: Sequence[str], read_options: ReadOptions) -> None:
-        output, listed = self.output, sources(files, read_options, skip=self.output)
+        check_output(self.output, [file for file in files if not os.path.isdir(file)])
+        output = None if self.output is None or is_stream(self.output) else as_path(self.output)
+        listed = sources(files, read_options, skip=output)
         first_two = list(islice(listed, 2))
         listed = chain(first_two, listed)
-        to_file = output is not None and (output.is_file() or not output.exists())
+        to_file = output is not None
         with usage():
             if len(first_two) > 1 and self.format not in _TITLED + _RECORDS:
                 raise InputError(f"--format {self.format} holds one document, and there are more; run it once for each")
-            refuse_overwriting(output, files)
             if self.resume and not to_file:
                 raise InputError("--resume needs a file to go on with; give one with -o")
         if len(first_two) < 2:
@@ -55,7 +57,7 @@ class Run:
             raise typer.Exit(1)
 
     def _one(self, listed: Iterator[Source]) -> bool:
-        with replacing(self.output) as file:
+        with open_output(self.output) as file:
             for outcome in outcomes(self.job, listed, 1):
                 _report(outcome)
                 if outcome.error:
@@ -72,7 +74,7 @@ class Run:
 
     def _to_stream(self, listed: Iterator[Source]) -> bool:
         failed = False
-        with replacing(self.output) as file:
+        with open_output(self.output) as file:
             for outcome, printed in self._many(listed, 0, 0):
                 file.write(printed)
                 file.flush()

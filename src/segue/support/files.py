@@ -1,10 +1,10 @@
-"""Reading and writing files, with errors that a user can act on."""
+"""Reads files and replaces them safely, with errors that a user can act on."""
 
+import errno
 import os
 import stat
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,23 +12,45 @@ from segue.errors import InputError
 
 AnyPath = str | os.PathLike[str]
 MAX_BYTES = 256 * 2**20
+_LONGEST_NAME = 255  # bytes in a file's name, on the common file systems
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "make room on the disk, or write somewhere else",
+    errno.EFBIG: "raise the limit on the size of files, or write somewhere else",
+    errno.ENAMETOOLONG: "choose a shorter name",
+    errno.ELOOP: "remove the loop of links, or choose another name",
+    errno.ENOENT: "make its folder first, or choose another name",
+    errno.EBADF: "redirect it to a file that is open for writing",
+}
 
 
 def as_path(path: AnyPath) -> Path:
+    """Check that a value is a path, and expand a leading `~` to the home folder."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected a path, got {type(path).__name__}: pass a str or a pathlib.Path")
-    return Path(path)
+    return Path(expand_home(os.fspath(path)))
+
+
+def expand_home(name: str) -> str:
+    """Expand a leading `~`, unless a file really has that name."""
+    return name if not name.startswith("~") or os.path.lexists(name) else os.path.expanduser(name)
 
 
 def shorten(value: object, most: int = 60) -> str:
-    """A value as it should stand in a one-line message."""
+    """Quote a value for a one-line message, and cut it short if it is long."""
     shown = repr(value)
     return shown if len(shown) <= most else shown[: most - 1] + "…"
 
 
+def display_name(path: AnyPath) -> str:
+    """Give a path as a message should show it: unchanged, unless it is empty, very long or not printable."""
+    name = str(path)
+    return name if name.isprintable() and 0 < len(name) < 300 else shorten(name)
+
+
 @contextmanager
 def opened(path: AnyPath) -> Iterator[BinaryIO]:
-    name = str(path) if str(path).isprintable() and len(str(path)) < 300 else shorten(str(path))
+    """Open a file for reading. A failure to open it or to read it becomes an `InputError`."""
+    name = display_name(path)
     try:
         if "\0" in str(path):
             raise FileNotFoundError
@@ -45,15 +67,18 @@ def opened(path: AnyPath) -> Iterator[BinaryIO]:
 
 
 def read_bytes(path: AnyPath) -> bytes:
+    """Read a whole file. One that is over the size limit is refused without being read."""
     with opened(path) as file:
         _check_size(os.fstat(file.fileno()).st_size, str(path))
         return read_stream(file, str(path))
 
 
 def read_stream(file: BinaryIO, name: str) -> bytes:
+    """Read an open file or pipe to its end, or until it passes the size limit."""
     pieces, size = [], 0
     while piece := file.read(2**22):
-        _check_size(size := size + len(piece), name)
+        size += len(piece)
+        _check_size(size, name)
         pieces.append(piece)
     return b"".join(pieces)
 
@@ -64,51 +89,85 @@ def _check_size(size: int, name: str) -> None:
 
 
 def encode(text: str) -> bytes:
-    """UTF-8. A lone surrogate becomes its `\\udXXX` escape, which inside a JSON string reads back exactly."""
+    """Encode as UTF-8. A lone surrogate becomes its `\\udXXX` escape, which JSON reads back exactly."""
     return text.encode("utf-8", "backslashreplace")
+
+
+def unwritable(name: AnyPath, error: OSError, remedy: str | None = None) -> InputError:
+    """Make the error for an output that could not be written."""
+    if remedy is None:
+        remedy = _REMEDIES.get(error.errno, "choose a file in a folder that exists, is writable and has room")
+    return InputError(f"{display_name(name)}: cannot be written ({error.strerror or error}); {remedy}")
+
+
+def hidden_beside(target: Path, ending: str) -> Path:
+    """Name a hidden file beside `target`: a dot, as much of its name as fits, and `ending`."""
+    name = target.name[:100]
+    while name and len(os.fsencode(f".{name}{ending}")) > _LONGEST_NAME:
+        name = name[:-1]
+    return target.with_name(f".{name}{ending}")
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Give a finished draft its final name, and the permissions of the file that it replaces."""
+    with suppress(FileNotFoundError):
+        draft.chmod(stat.S_IMODE(target.stat().st_mode))
+    draft.replace(target)
+
+
+@contextmanager
+def drafting(path: AnyPath) -> Iterator[Path]:
+    """Give a temporary path with the same extension, which replaces `path` if the block ends without an error."""
+    target = Path(os.path.realpath(as_path(path)))
+    draft = hidden_beside(target, f".{os.urandom(4).hex()}.part{target.suffix[:10]}")
+    try:
+        yield draft
+        move_into_place(draft, target)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager
 def replacing(path: AnyPath | None) -> Iterator[BinaryIO]:
-    """A file that appears whole or not at all; standard output for None."""
+    """Open a file that appears whole or not at all.
+
+    This is for files that Segue names itself, such as checkpoints. A file that the user names goes through
+    `outputs.open_output`, which first checks what it would replace.
+    """
     if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        from segue.support.outputs import open_output
+
+        with open_output(None) as file:
+            yield file
         return
-    target = as_path(path)
-    try:
-        if target.exists() and not stat.S_ISREG(target.stat().st_mode):  # a pipe or a device
-            with target.open("wb") as file:
-                yield file
-            return
-        target = target.resolve()
-        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
-        try:
-            with draft.open("xb") as file:
-                yield file
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror or error}); choose a file in a folder that exists, "
-            "is writable and has room"
-        ) from None
+    with drafting(path) as draft, draft.open("x+b") as file:
+        yield file
 
 
 def write_text(path: AnyPath | None, text: str) -> None:
+    """Write text as UTF-8, through `replacing`."""
     with replacing(path) as file:
         file.write(encode(text))
 
 
 def files_under(folder: Path) -> list[Path]:
-    """Every file below a folder, in order of name, but for hidden ones."""
+    """List the files below a folder in order of name, without the hidden ones. An unreadable folder is an error."""
+
+    def refuse(error: OSError) -> None:
+        raise unreadable_folder(error)
+
     found = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(path for path in found if path.is_file())
+    return sorted(path for path in found if os.path.isfile(path))
+
+
+def unreadable_folder(error: OSError) -> InputError:
+    """Make the error for a folder whose files could not be listed."""
+    return InputError(
+        f"{display_name(error.filename)}: the folder cannot be read ({error.strerror}); make it readable, or move it"
+    )

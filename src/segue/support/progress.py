@@ -1,5 +1,6 @@
 """Progress bars for long work. They appear on standard error, and only when it is a terminal."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,10 +23,22 @@ def progress_bar(
 
 
 def print_message(line: str) -> None:
-    """Print a line on standard error, above any progress bar that is showing."""
-    if sys.stderr.isatty():
-        from tqdm import tqdm
+    """Print a line on standard error, above any progress bar. If that cannot be written, the work goes on."""
+    if sys.stderr is None:
+        return
+    try:
+        if sys.stderr.isatty():
+            from tqdm import tqdm
 
-        tqdm.write(line, file=sys.stderr)
-    else:
-        print(line, file=sys.stderr, flush=True)
+            tqdm.write(line, file=sys.stderr)
+        else:
+            print(line, file=sys.stderr, flush=True)
+    except OSError:
+        discard_writes(sys.stderr.fileno())
+
+
+def discard_writes(descriptor: int) -> None:
+    """Point a failed standard stream at the null device, so that Python does not fail on it again at exit."""
+    null = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, descriptor)
+    os.close(null)
