@@ -68,6 +68,7 @@ class Document:
     lang: str = ENGLISH  # an ISO 639 code
     page_starts: tuple[int, ...] | None = None  # the offset at which each page of a PDF begins
     title: str | None = None  # the title that the file gives itself, as in Markdown's front matter
+    story_starts: Ints = field(default_factory=_no_indices)  # sentences at which captions mark a new story
 
     @staticmethod
     def from_sentences(sentences: Iterable[str], lang: str | None = None) -> "Document":

@@ -1,69 +1,148 @@
-"""Chunks for retrieval: views on segments that never break a cap."""
+"""Chunks for retrieval: views on a segmentation that never pass a cap on their size."""
 
 import hashlib
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from segue.chunks.fitting import fit, with_overlap
-from segue.chunks.measure import ChunkMeasurer
+from segue.chunks.context import needs_segment_titles
+from segue.chunks.fitting import fit
+from segue.chunks.measure import ChunkMeasurer, Span
 from segue.chunks.options import ChunkLimits
+from segue.chunks.overlap import with_overlap
+from segue.cutting.layout import heading_tops
 from segue.document import times_of
 from segue.results.segments import SegmentationData
 from segue.support.files import encode
 
+CutReason = Literal["start", "heading", "topic", "cap"]
+
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
+    """A piece of a document that is sized for an embedding model. `Segmentation.chunks` makes them.
+
+    Attributes:
+        id: A hash of the source's name, the chunk's text, and how often that text came before. Edits to other
+            chunks leave it alone.
+        source: The name of the document's file, or None.
+        segment: The index of the segment in which the chunk starts.
+        start: The offset of the chunk's first character in the document's text.
+        end: The offset after its last character.
+        text: The chunk's text, which always equals `document.text[start:end]`.
+        embed_text: The text to embed. With `prefix_headings` it starts with the chunk's context and leaves out
+            front matter; otherwise it equals `text`.
+        tokens: The number of tokens in `embed_text`, special tokens included.
+        headings: The headings above the chunk, from the outermost.
+        start_time: When the chunk's speech starts, in seconds, or None for a text without times.
+        end_time: When it ends, or None.
+        speakers: Who speaks in the chunk, in order of appearance.
+        pages: The pages of a PDF on which the chunk lies, counted from 1, or None for other documents.
+
+    Example:
+        >>> result = segue.load().split(segue.read("examples/guide.md"))
+        >>> chunk = result.chunks(max_tokens=128, prefix_headings=True)[1]
+        >>> chunk.headings
+        ['Tidewatch', 'Installing']
+        >>> chunk.text == result.text[chunk.start : chunk.end]
+        True
+    """
+
     id: str
     source: str | None
-    segment: int  # the index of the segment that it starts in
+    segment: int
     start: int
     end: int
-    text: str  # always `document.text[start:end]`
-    embed_text: str  # `text`, after the heading path if that was asked for
-    tokens: int  # of `embed_text`, with special tokens
+    text: str
+    embed_text: str
+    tokens: int
     headings: list[str]
     start_time: float | None
     end_time: float | None
     speakers: list[str]
+    pages: list[int] | None = None
+
+
+class ChunkSpan(NamedTuple):
+    """Where a chunk lies and why. It repeats `text[start:own_start]` from the chunk before."""
+
+    start: int
+    own_start: int  # the spans from `own_start` to `end` tile the text
+    end: int
+    cut: CutReason  # what made the cut at `own_start`
+    prefix: str
+    tokens: int  # with the prefix, the overlap and special tokens
+
+
+def _choose_spans(result: SegmentationData, measurer: ChunkMeasurer) -> tuple[list[Span], list[Span]]:
+    """Choose the chunks' spans. The first list tiles the text, and the second includes the overlaps."""
+    if measurer.caps.prefix and needs_segment_titles(result.document):
+        measurer.use_segment_titles({segment.start: segment.title for segment in result})
+    own = fit(result, measurer)
+    return own, with_overlap(own, result, measurer)
+
+
+def chunk_spans(result: SegmentationData, measurer: ChunkMeasurer) -> list[ChunkSpan]:
+    """Describe the chunks that `make_chunks` gives, for a page that explains them.
+
+    One measurer can serve several results of the same document, which saves counting its tokens again.
+    """
+    document = result.document
+    if not document.text:
+        return []
+    own, spans = _choose_spans(result, measurer)
+    reasons: dict[int, CutReason] = {document.edges[first]: "topic" for first in result.boundaries}
+    for top in heading_tops(document).tolist():
+        reasons[document.edges[top]] = "heading"
+    reasons[0] = "start"
+    return [
+        ChunkSpan(start, own_start, end, reasons.get(own_start, "cap"), measurer.context.prefix(start), tokens)
+        for (start, end), (own_start, _), tokens in zip(
+            spans, own, measurer.embedded_tokens(spans).tolist(), strict=True
+        )
+    ]
 
 
 def make_chunks(result: SegmentationData, caps: ChunkLimits) -> list[Chunk]:
+    """Cut a result into chunks that follow its segments and stay within the caps."""
     document = result.document
     if not document.text:
         return []
     measurer = ChunkMeasurer(document, caps)
-    spans = fit(result, measurer)
-    if caps.overlap:
-        spans = with_overlap(spans, result, measurer)
-    # An id depends on the source's name and the chunk's text, so edits elsewhere leave it alone.
+    _, spans = _choose_spans(result, measurer)
+    starts, ends = np.array(spans).T
+    tokens = measurer.embedded_tokens(spans).tolist()
+    first_sentences = np.searchsorted(document.starts, starts, side="right") - 1
+    end_sentences = np.searchsorted(document.starts, ends)
+    segments = (np.searchsorted(result.edges, first_sentences, side="right") - 1).tolist()
+    times = None if document.stamps is None else times_of(document.stamps, starts, ends).tolist()
+
     origin = hashlib.sha256(encode(document.source or document.text)).digest()
     seen: Counter[bytes] = Counter()
-    chunks, sentence_times = [], [[None, None]] * len(spans)
-    if document.stamps is not None:
-        sentence_times = times_of(document.stamps, *np.array(spans).T).tolist()
-    for (start, end), tokens, times in zip(spans, measurer.emitted(spans), sentence_times, strict=True):
+    chunks = []
+    for index, (start, end) in enumerate(spans):
         text = document.text[start:end]
         digest = hashlib.sha256(origin + encode(text)).digest()
         seen[digest] += 1
-        first, last = bisect_right(document.edges, start) - 1, bisect_left(document.edges, end)
+        start_time, end_time = times[index] if times else (None, None)
+        speakers = document.speakers_of(first_sentences[index], end_sentences[index]) if document.speakers else []
         chunks.append(
             Chunk(
                 id=hashlib.sha256(digest + b"%d" % seen[digest]).hexdigest()[:24],
                 source=document.source,
-                segment=bisect_right(result.edges, first) - 1,
+                segment=segments[index],
                 start=start,
                 end=end,
                 text=text,
-                embed_text=measurer.prefix(start) + text,
-                tokens=tokens,
-                headings=list(measurer.path(start)),
-                start_time=times[0],
-                end_time=times[1],
-                speakers=document.speakers_of(first, last),
+                embed_text=measurer.context.embed_text(start, end) if caps.prefix else text,
+                tokens=tokens[index],
+                headings=list(measurer.context.path(start)),
+                start_time=start_time,
+                end_time=end_time,
+                speakers=speakers,
+                pages=document.pages_of(start, end),
             )
         )
     return chunks

@@ -1,5 +1,6 @@
-"""The user's tokenizer, in whatever form it comes, as one function that counts a batch of texts."""
+"""Turns the user's tokenizer, in whatever form it comes, into a function that counts the tokens of many texts."""
 
+import hashlib
 import operator
 import os
 from collections.abc import Callable, Mapping, Sequence, Sized
@@ -19,7 +20,7 @@ _KINDS = "a Hugging Face name, a tokenizer.json file or a tiktoken encoding such
 
 
 def counter_for(tokenizer: Any) -> Counter:
-    """Counts include special tokens, and are never truncated or padded."""
+    """Make the counting function. Its counts include special tokens, and are never truncated or padded."""
     if tokenizer is None:
         return _minilm()
     if isinstance(tokenizer, str | os.PathLike):
@@ -39,6 +40,7 @@ def counter_for(tokenizer: Any) -> Counter:
 
 
 def _length(answer: Any) -> int:
+    """Read a count from what the user's function returned: a number, a list of tokens, or a batch encoding."""
     if isinstance(answer, Mapping) and "input_ids" in answer:
         answer = answer["input_ids"]
     if isinstance(answer, Sized) and not isinstance(answer, str):
@@ -50,17 +52,40 @@ def _length(answer: Any) -> int:
 
 @cache
 def _minilm() -> Counter:
-    """The model's own tokenizer cuts text as all-MiniLM-L6-v2's does, which also adds [CLS] and [SEP]."""
+    """Count as all-MiniLM-L6-v2 does: with the bundled model's tokenizer, plus two for [CLS] and [SEP]."""
     tokenizer = bundled().table.tokenizer
     return lambda texts: (tokenizer.encode(texts)[1] + 2).tolist()
 
 
+def tokenizer_fingerprint(tokenizer: str | os.PathLike[str] | None) -> str | None:
+    """Identify a named tokenizer by its content, so that a resumed run can tell whether it has changed.
+
+    The result is None for the bundled tokenizer, and a name for tiktoken's encodings, which never change.
+    """
+    if tokenizer is None:
+        return None
+    name = os.fspath(tokenizer)
+    if encoding := _tiktoken_name(name):
+        return f"tiktoken:{encoding}"
+    return hashlib.sha256(read_bytes(_tokenizer_file(name))).hexdigest()
+
+
+def _tiktoken_name(name: str) -> str | None:
+    return name.removeprefix("tiktoken:") if name in _TIKTOKEN or name.startswith("tiktoken:") else None
+
+
+def _tokenizer_file(name: str) -> Path:
+    """Find the tokenizer.json for a file, a folder or a Hugging Face repository."""
+    if not (os.path.exists(name) or name.endswith(".json") or name.startswith((".", "/", "~"))):
+        return _download(name)
+    path = Path(os.path.expanduser(name))
+    return path / "tokenizer.json" if os.path.isdir(path) else path
+
+
 def _by_name(name: str) -> Counter:
-    if name in _TIKTOKEN or name.startswith("tiktoken:"):
-        return counter_for(_tiktoken(name.removeprefix("tiktoken:")))
-    local = os.path.exists(name) or name.endswith(".json") or name.startswith((".", "/", "~"))
-    path = Path(name) if local else _download(name)
-    path = path / "tokenizer.json" if path.is_dir() else path
+    if encoding := _tiktoken_name(name):
+        return counter_for(_tiktoken(encoding))
+    path = _tokenizer_file(name)
     return _from_definition(read_bytes(path).decode("utf-8-sig", "replace"), str(path))
 
 
@@ -96,7 +121,27 @@ def _download(name: str) -> Path:
         cached = try_to_load_from_cache(name, "tokenizer.json")
         return Path(cached if isinstance(cached, str) else hf_hub_download(name, "tokenizer.json"))
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
-        raise InputError(
-            f"cannot get the tokenizer {shorten(name)} from huggingface.co ({type(error).__name__}); check the "
-            f"name and the connection, or give {_KINDS}"
-        ) from None
+        raise InputError(f"cannot get the tokenizer {shorten(name)}: {_download_problem(error)}") from None
+
+
+def _download_problem(error: Exception) -> str:
+    """Give the cause of a failed download from Hugging Face, and its remedy."""
+    from huggingface_hub import errors
+
+    # The order matters: a gated repository's error is a kind of "repository not found", and the error for being
+    # offline is a kind of "entry not found".
+    if isinstance(error, errors.GatedRepoError):
+        return "its repository is gated; accept its terms on huggingface.co, then run `hf auth login` or set HF_TOKEN"
+    if isinstance(error, errors.RepositoryNotFoundError):
+        return "huggingface.co has no such repository, or it is private; check the name, or set HF_TOKEN"
+    if isinstance(error, errors.HFValidationError):
+        return f"it is neither a file nor a repository's name; give {_KINDS}"
+    if isinstance(error, errors.EntryNotFoundError) and not isinstance(error, errors.LocalEntryNotFoundError):
+        return (
+            "its repository has no tokenizer.json; make one with transformers, by "
+            "AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER), and give that folder"
+        )
+    return (
+        f"it could not be downloaded from huggingface.co ({type(error).__name__}); check the connection, "
+        "or give a tokenizer.json file"
+    )

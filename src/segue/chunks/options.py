@@ -13,7 +13,7 @@ DEFAULT_TOKENS = 256
 
 
 class ChunkOptions(TypedDict, total=False):
-    """Keywords of `Segmentation.chunks`, and of the framework integrations."""
+    """The keywords of `Segmentation.chunks` and of the framework classes."""
 
     max_tokens: int | None
     max_chars: int | None
@@ -25,20 +25,29 @@ class ChunkOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class ChunkLimits:
+    """The options for chunks after they have been checked, with the tokenizer loaded."""
+
     count: Counter
-    tokens: float
-    characters: float
-    least: int
+    tokens: float  # the cap on tokens, or infinity
+    characters: float  # the cap on characters, or infinity
+    least: int  # `min_tokens`, or 0
     overlap: int  # in tokens, or in characters when only they are capped
-    prefix: bool
+    prefix: bool  # whether `embed_text` gets a prefix
     special: int  # what the tokenizer counts for an empty text
     options: ChunkOptions
 
+    @property
+    def additive(self) -> bool:
+        """Whether two texts with white space between them are known to count as the sum of their tokens."""
+        return self.options.get("tokenizer") is None
+
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle only the options, since a loaded tokenizer cannot always be pickled."""
         return ChunkLimits.of, (self.options,)
 
     @staticmethod
     def of(options: ChunkOptions) -> "ChunkLimits":
+        """Check the options and load the tokenizer."""
         if unknown := options.keys() - ChunkOptions.__annotations__:
             raise LimitError(f"there is no option {min(unknown)!r}; use {', '.join(ChunkOptions.__annotations__)}")
 
@@ -62,7 +71,8 @@ class ChunkLimits:
             raise LimitError(
                 OptionName("max_tokens", tokens), f" is used up by the tokenizer's {special} special tokens; raise it"
             )
-        if overlap >= cap - (special if name == "max_tokens" else 0):
+        room = cap - special if name == "max_tokens" else cap
+        if overlap >= room:
             raise LimitError(
                 OptionName("overlap", overlap),
                 " and ",

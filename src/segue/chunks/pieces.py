@@ -1,4 +1,4 @@
-"""The units that chunks are made of: sentences, or the parts of one that does not fit."""
+"""The units that chunks are made of: sentences, or the parts of a sentence that does not fit."""
 
 import re
 from dataclasses import dataclass
@@ -8,104 +8,134 @@ import numpy as np
 
 from segue.chunks.measure import ChunkMeasurer
 from segue.cutting import layout
+from segue.document import Document
 from segue.results.segments import SegmentationData
-from segue.support.arrays import Floats, Ints
-from segue.text.characters import starts_cluster
+from segue.support.arrays import Bools, Floats, Ints
+from segue.text.characters import cluster_starts, starts_cluster
 
-# Gains for a cut, and costs for a short chunk, in order of precedence. The model's own are -20 to 0.
-TOPIC = 100.0
+# Gains for a cut and costs for a short chunk. Their sizes set their precedence; the model's own gains are -25 to 0.
 TINY_CHUNK_COST = 30.0
-UNDER_MINIMUM = 500.0
+_TOPIC = 100.0
+UNDER_MINIMUM_COST = 500.0
 _INSIDE_BLOCK = -2000.0
 _UNDER_HEADING = -1e6
-_JOINS = (  # inside a sentence, from the best: clauses, words, character clusters
-    (-40.0, re.compile(r"[,;:.!?)|—–]\s+(?=\S)|[，、；：。！？](?=\S)")),
-    (-80.0, re.compile(r"\s(?=\S)")),
-    (-160.0, re.compile(r".", re.S)),
-)
+
+# Where a sentence may be divided, from the best place to the worst, and the gain for a cut there.
+_CLAUSES, _WORDS, _CHARACTERS = range(3)
+_GAINS_INSIDE_SENTENCE = {_CLAUSES: -40.0, _WORDS: -80.0, _CHARACTERS: -160.0}
+_SEPARATORS = {
+    _CLAUSES: re.compile(r"[,;:.!?)|—–]\s+(?=\S)|[，、；：。！？](?=\S)"),
+    _WORDS: re.compile(r"\s(?=\S)"),
+}
 
 
 @dataclass
 class Pieces:
+    """The units of one document, in order."""
+
     edges: Ints  # each piece's start, then the text's end
-    gains: Floats  # for a cut before each
-    shares: Floats  # as `Ruler.shares`
+    gains: Floats  # the gain for a cut before each piece
+    shares: Floats  # what each piece adds to a chunk, as `ChunkMeasurer.shares` gives it
 
 
-def _inside(depth: Floats) -> Floats:
-    """The gain inside so many blocks. It triples with each, so two cuts around a block beat one through it."""
+def _gains_inside_blocks(depth: Floats) -> Floats:
+    """Give the gain for a cut inside so many blocks. It triples with each, so cuts around a block beat one in it."""
     gains: Floats = np.where(depth > 0, _INSIDE_BLOCK * 3 ** np.minimum(depth - 1, 4), 0)
     return gains
 
 
-def make_pieces(result: SegmentationData, measurer: ChunkMeasurer) -> Pieces:
-    document = result.document
-    gains = np.clip(result.evidence.gains, -25.0, -0.05)
+def _block_depths(document: Document) -> Floats:
+    """Count, for each sentence, the blocks that a cut before it would break."""
     depth = np.zeros(len(document))
     for block in document.blocks:
         depth[block.first + 1 : block.end] += 1
         if block.kind == "table":  # the header row and the rule under it stay with the first row
             depth[block.first + 1 : min(block.first + 3, block.end)] += 1
-        elif block.kind == "code":  # and a fence is not left alone
-            depth[[min(block.first + 1, block.end - 1), block.end - 1]] += block.end - block.first > 2
-    gains = np.where(depth > 0, _inside(depth), gains)
-    gains[result.boundaries] = TOPIC
-    under = layout.under_heading(document)
-    gains[under] = _UNDER_HEADING
+        elif block.kind == "code" and block.end - block.first > 2:  # a fence is not left alone
+            depth[[block.first + 1, block.end - 1]] += 1
+    return depth
 
-    spans = document.spans
-    shares = measurer.shares(spans)
-    sizes = shares[:, 1:].max(axis=1)
-    # A sentence under a heading must fit beside it, since no chunk ends on a heading.
-    tops = np.maximum.accumulate(np.where(under, 0, np.arange(len(spans))))
-    opening = np.append(under[1:], False)
-    suspects = np.flatnonzero((sizes > 0.8) | (under & ~opening)).tolist()
-    leads = [spans[row if opening[row] else tops[row]][0] for row in suspects]
-    over = measurer.fullness([(lead, spans[row][1]) for lead, row in zip(leads, suspects, strict=True)]) > 1
+
+def make_pieces(result: SegmentationData, measurer: ChunkMeasurer) -> Pieces:
+    """List the sentences with their gains and sizes, and divide those that do not fit into a chunk."""
+    document = result.document
+    gains = np.clip(result.evidence.gains, -25.0, -0.05)
+    depth = _block_depths(document)
+    if document.blocks:
+        gains = np.where(depth > 0, _gains_inside_blocks(depth), gains)
+    gains[result.boundaries] = _TOPIC
+    under_heading = layout.under_heading(document)
+    gains[under_heading] = _UNDER_HEADING
+    sentence_edges = np.append(document.starts, len(document.text))
+    shares = measurer.shares(np.column_stack([sentence_edges[:-1], sentence_edges[1:]]))
 
     edges, all_gains, all_shares, done = [], [], [], 0
-    for row, lead in ((row, lead) for row, lead, big in zip(suspects, leads, over, strict=True) if big):
-        start, end = spans[row]
-        if lead < start and measurer.fullness([(lead, start + 1)])[0] > 1:
+    for row, lead in _oversized(sentence_edges, shares, under_heading, measurer):
+        start, end = sentence_edges[row : row + 2].tolist()
+        if lead < start and measurer.fullness([(lead, start + 1)])[0] > 1:  # the headings alone fill a chunk
             lead = start
             if measurer.fullness([(start, end)])[0] <= 1:
                 continue
-        starts, joins, parts = _divide(measurer, lead, start, end, shares[row], 0)
-        edges += [document.starts[done:row], starts]
+        starts, inner_gains, inner_shares = _divide(measurer, lead, start, end, shares[row], _CLAUSES)
+        edges += [sentence_edges[done:row], starts]
         # Inside a block, a cut within a line is worse than one between lines.
-        penalty = _inside(depth[row : row + 2]).min()
-        all_gains += [gains[done : row + 1], np.array(joins) + penalty]
-        all_shares += [shares[done:row], parts]
+        penalty = _gains_inside_blocks(depth[row : row + 2]).min()
+        all_gains += [gains[done : row + 1], np.array(inner_gains) + penalty]
+        all_shares += [shares[done:row], inner_shares]
         done = row + 1
     return Pieces(
-        np.concatenate([*edges, document.starts[done:], [len(document.text)]]),
+        np.concatenate([*edges, sentence_edges[done:]]),
         np.concatenate([*all_gains, gains[done:]]),
         np.concatenate([*all_shares, shares[done:]]),
     )
 
 
+def _oversized(edges: Ints, shares: Floats, under_heading: Bools, measurer: ChunkMeasurer) -> list[tuple[int, int]]:
+    """Find the sentences that do not fit, each with the offset at which its chunk would have to start.
+
+    No chunk ends on a heading, so the first sentence of a section must fit together with the headings above it.
+    """
+    rows = np.arange(len(shares))
+    is_heading = np.append(under_heading[1:], False)
+    opens_section = under_heading & ~is_heading
+    tops = np.maximum.accumulate(np.where(under_heading, 0, rows))
+    suspects = np.flatnonzero((shares[:, 1:].max(axis=1) > 0.8) | opens_section)
+    leads = edges[np.where(is_heading, rows, tops)[suspects]]
+    over = measurer.fullness(np.column_stack([leads, edges[suspects + 1]])) > 1
+    return list(zip(suspects[over].tolist(), leads[over].tolist(), strict=True))
+
+
 def _divide(
     measurer: ChunkMeasurer, lead: int, start: int, end: int, whole: Floats, level: int
 ) -> tuple[list[int], list[float], Floats]:
-    """The parts' starts, the gains of the joins between them, and their shares of `whole`.
+    """Divide a span into parts that fit, at the places of `level` and, where that is not enough, at finer ones.
 
-    The first part has to fit together with the text from `lead`.
+    The first part has to fit together with the text from `lead`. The result holds the parts' starts, the gains
+    for cuts between them, and their shares, which divide the span's own shares `whole`.
     """
-    text, (gain, pattern) = measurer.text, _JOINS[level]
-    found = (match.end() for match in pattern.finditer(text, start, end))
-    first_visible = end - len(text[start:end].lstrip()) if level < 2 else start
+    text, gain = measurer.text, _GAINS_INSIDE_SENTENCE[level]
+    if level == _CHARACTERS:  # these are too many to count one by one, and each chunk is counted later
+        starts = [start + offset for offset in cluster_starts(text[start:end])]
+        lengths = np.diff([*starts, end])
+        return starts, [gain] * (len(starts) - 1), lengths[:, None] / (end - start) * whole
+    first_visible = end - len(text[start:end].lstrip())
+    found = (match.end() for match in _SEPARATORS[level].finditer(text, start, end))
     cuts = [cut for cut in found if first_visible < cut < end and starts_cluster(text, cut)]
     spans = list(pairwise([start, *cuts, end]))
-    if level == len(_JOINS) - 1:  # too many to count one by one; each chunk is counted later
-        return [start, *cuts], [gain] * len(cuts), np.diff(spans) / (end - start) * whole
     shares = measurer.shares(spans)
     shares *= np.minimum(1, whole / np.maximum(shares.sum(axis=0), 1e-9))
     over = measurer.fullness([(lead, spans[0][1]), *spans[1:]]) > 1
-    starts, joins, parts = list[int](), list[float](), list[Floats]()
-    for (first, last), share, big in zip(spans, shares, over, strict=True):
-        top = lead if first == start else first
-        inner = _divide(measurer, top, first, last, share, level + 1) if big else ([first], [], share[None])
-        joins += [gain] * bool(starts) + inner[1]
-        starts += inner[0]
-        parts.append(inner[2])
-    return starts, joins, np.concatenate(parts)
+    starts, gains, parts = list[int](), list[float](), list[Floats]()
+    for (first, last), share, too_large in zip(spans, shares, over, strict=True):
+        if starts:
+            gains.append(gain)
+        if too_large:
+            part_lead = lead if first == start else first
+            inner_starts, inner_gains, inner_shares = _divide(measurer, part_lead, first, last, share, level + 1)
+            starts += inner_starts
+            gains += inner_gains
+            parts.append(inner_shares)
+        else:
+            starts.append(first)
+            parts.append(share[None])
+    return starts, gains, np.concatenate(parts)

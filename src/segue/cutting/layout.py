@@ -9,6 +9,7 @@ from segue.support.arrays import Bools, Floats, Ints
 
 # Gains. A method's own lie between -20 and 10, so each of these outranks them.
 _HEADING = 200.0  # less 20 for each level down, so a small count keeps the top headings
+_STORY_MARK = 20.0
 _OUTSIDE_PROSE = -25.0
 _INSIDE_BLOCK = -50.0
 _UNDER_HEADING = -400.0
@@ -81,6 +82,11 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     for block in document.blocks:
         inside[block.first + 1 : block.end] = True
     gains[inside] = np.minimum(gains[inside], 0) + _INSIDE_BLOCK
+    if len(marked_stories := document.story_starts):
+        # A captioner's mark is a boundary. The method still cuts between marks, since many captioners leave some out.
+        gains[:] = cleared(gains, document.word_totals, marked_stories, _CLEARANCE)
+        gains[marked_stories] = _STORY_MARK + probabilities[marked_stories]
+        probabilities[marked_stories] = confidences[marked_stories] = 1.0
 
     under = under_heading(document)
     if document.headings:

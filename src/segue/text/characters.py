@@ -1,7 +1,12 @@
-"""Facts about characters: words, clusters, and what native libraries refuse."""
+"""Facts about characters: how words are counted, where a character ends, and what native libraries refuse."""
 
 import re
-import unicodedata
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from segue.support.arrays import Ints
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
@@ -9,55 +14,69 @@ CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
 _CJK = re.compile(f"[{CJK}]")
 _NOT_SPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))  # a flag is a pair of these
-_LONGEST_FLAGS = 4096  # further into an unbroken run, pairs are guessed: counting back would be quadratic
-_JOINER = "\u200d"
-_VIRAMA = 9  # the canonical combining class that ties Indic consonants together
+_CLUSTER_CONTEXT = 512  # characters that `regex` sees at once; it takes quadratic time over a run of flags
 
 
 def is_cjk(character: str) -> bool:
+    """Say whether a character is Chinese or Japanese, which are written without spaces."""
     return _NOT_SPACED.match(character) is not None
 
 
 def count_words(text: str) -> int:
-    """Runs between white space; two Chinese or Japanese characters count as one word."""
+    """Count the runs of characters between white space. Two Chinese or Japanese characters count as one word."""
     if text.isascii() or not _CJK.search(text):
         return len(text.split())
     return len(_NOT_SPACED.sub(" ", text).split()) + (len(_CJK.findall(text)) + 1) // 2
 
 
+def code_points(text: str) -> Ints:
+    """Give a text as an array with one number for each character."""
+    if text.isascii():
+        return np.frombuffer(text.encode("ascii"), np.uint8)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def without_surrogates(text: str) -> str:
-    """A copy of equal length that can be encoded, as the Rust libraries require."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    """Replace lone surrogates, which the Rust libraries refuse. The text keeps its length."""
+    if text.isascii():
+        return text
+    try:
+        text.encode("utf-16-le")  # much quicker than searching for them
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
-def _is_flag_letter(character: str) -> bool:
-    return "\U0001f1e6" <= character <= "\U0001f1ff"
+@cache
+def _cluster_pattern() -> Any:
+    import regex  # most texts never need it, and it takes a while to import
+
+    return regex.compile(r"\X")
 
 
-def _extends(character: str) -> bool:
-    return (
-        unicodedata.category(character)[0] == "M"
-        or character in "\u200c\u200d\u0e33\u0eb3\uff9e\uff9f"
-        or "\U0001f3fb" <= character <= "\U0001f3ff"  # skin tones
-        or "\U000e0020" <= character <= "\U000e007f"  # the tags of regional flags
-        or "\u1160" <= character <= "\u11ff"  # Hangul vowels and finals
-    )
+def cluster_starts(text: str) -> list[int]:
+    """List the offsets of a text's grapheme clusters, which are its characters as a reader sees them."""
+    if text.isascii() and "\r\n" not in text:
+        return list(range(len(text)))
+    starts, pattern = [], _cluster_pattern()
+    position, size = 0, _CLUSTER_CONTEXT
+    while position + size < len(text):
+        # The last cluster of a window may be cut short, so the next window starts with it.
+        *whole, last = [position + match.start() for match in pattern.finditer(text[position : position + size])]
+        starts += whole
+        position, size = last, _CLUSTER_CONTEXT if whole else 2 * size
+    return starts + [position + match.start() for match in pattern.finditer(text[position:])]
 
 
 def starts_cluster(text: str, index: int) -> bool:
-    """Whether a cut before `text[index]` leaves every character, as a reader sees it, whole."""
+    """Say whether a cut before `text[index]` leaves every grapheme cluster whole."""
     if index <= 0 or index >= len(text):
         return True
-    before, here = text[index - 1], text[index]
-    if before == "\r" and here == "\n":
-        return False
-    if _extends(here) or before == _JOINER or "\u1100" <= before <= "\u115f":
-        return False
-    if unicodedata.combining(before) == _VIRAMA and here.isalpha():
-        return False
-    if _is_flag_letter(here) and _is_flag_letter(before):
-        behind = text[max(0, index - _LONGEST_FLAGS) : index]
-        run = len(behind) - len(behind.rstrip(_FLAG_LETTERS))
-        return (run if run < _LONGEST_FLAGS else index) % 2 == 0
-    return True
+    pair = text[index - 1 : index + 1]
+    if max(pair) < "\u0300":  # no earlier character combines with its neighbour
+        return pair != "\r\n"
+    # The start of the context moves in even steps, so that the two halves of a flag stay paired as in the whole text.
+    context_start = max(0, index - _CLUSTER_CONTEXT) // 2 * 2
+    context = text[context_start : index + 1]
+    cluster_before = _cluster_pattern().match(context, len(context) - 2)
+    return bool(cluster_before.end() < len(context))
