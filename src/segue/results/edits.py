@@ -1,4 +1,4 @@
-"""The record of what a person changed by hand, which lets the next review page keep those changes."""
+"""The marks that the review page leaves on a result, so that the next page or command can respect them."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -27,4 +27,21 @@ class Edits(NamedTuple):
         )
 
 
+class ChunkCuts(NamedTuple):
+    """What tells chunks from topics in a result that was saved from the chunk page, where each segment is a chunk.
+
+    Attributes:
+        continuations: The boundaries that lie inside a topic, because a cap or a person made them.
+        overlap: The overlap for which the chunks left room, in the unit of the `overlap` option.
+    """
+
+    continuations: frozenset[int] = frozenset()
+    overlap: int = 0
+
+    def still_true(self, boundaries: Collection[int]) -> "ChunkCuts":
+        """Keep the marks that hold for a result with these boundaries."""
+        return self._replace(continuations=self.continuations.intersection(boundaries))
+
+
 NO_EDITS = Edits()
+NO_CHUNK_CUTS = ChunkCuts()

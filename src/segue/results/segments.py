@@ -1,7 +1,6 @@
-"""The data of a result: a document, its evidence, and the segments chosen. Writers read this."""
+"""The data of a result: a document, the evidence for its boundaries, and the segments that were chosen."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, overload
@@ -9,123 +8,29 @@ from typing import Any, Self, overload
 from segue.cutting.granularity import COARSE, levels
 from segue.document import Document
 from segue.evidence import Evidence, ModelId
-from segue.results.edits import NO_EDITS, Edits
+from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
+from segue.results.views import Match, Section, Segment
 from segue.support.arrays import Ints
-from segue.support.files import shorten
 from segue.titles import make_titles
 
-
-class Segment:
-    """A view on one stretch of the text: `document.text[start:end]`."""
-
-    __slots__ = ("_first", "_index", "_last", "_owner")
-
-    def __init__(self, owner: "SegmentationData", index: int) -> None:
-        self._owner, self._index = owner, index
-        self._first, self._last = owner.edges[index], owner.edges[index + 1]
-
-    @property
-    def start(self) -> int:
-        return self._owner.document.edges[self._first]
-
-    @property
-    def end(self) -> int:
-        return self._owner.document.edges[self._last]
-
-    @property
-    def text(self) -> str:
-        return self._owner.document.text[self.start : self.end]
-
-    @property
-    def confidence(self) -> float:
-        """The chance that the topic changes within 50 words of this start; 1 for the first segment."""
-        return float(self._owner.evidence.confidences[self._first]) if self._index else 1.0
-
-    @property
-    def level(self) -> int:
-        """1 if it opens a section at coarse granularity, 2 if it first appears at normal, otherwise 3."""
-        return int(self._owner.levels[self._first])
-
-    @property
-    def start_time(self) -> float | None:
-        edges = self._owner.document.time_edges
-        return None if edges is None else float(edges[self._first])
-
-    @property
-    def end_time(self) -> float | None:
-        """The next segment's start, or the end of the speech."""
-        edges = self._owner.document.time_edges
-        return None if edges is None else float(edges[self._last])
-
-    @property
-    def speakers(self) -> list[str]:
-        """Who speaks, in order of appearance."""
-        return self._owner.document.speakers_of(self._first, self._last)
-
-    @property
-    def title(self) -> str:
-        return self._owner.titles[self._index]
-
-    @property
-    def summary(self) -> str | None:
-        """A sentence or two about the segment, or None if no summaries were asked for."""
-        return self._owner.given_summaries.get(self._first)
-
-    @property
-    def pages(self) -> list[int] | None:
-        """The pages of a PDF on which the segment lies, counted from 1, or None if the document has no pages."""
-        return self._owner.document.pages_of(self.start, self.end)
-
-    def _topic(self) -> tuple[str, float] | tuple[None, None]:
-        topics = self._owner.evidence.topics
-        return (topics and topics.likeliest(self._first, self._last)) or (None, None)
-
-    @property
-    def topic(self) -> str | None:
-        """With a topic model, the segment's topic, named by that topic's most distinctive words."""
-        return self._topic()[0]
-
-    @property
-    def topic_probability(self) -> float | None:
-        return self._topic()[1]
-
-    def _values(self) -> tuple[object, ...]:
-        return self.start, self.end, self.text, self.confidence, self.start_time, self.end_time
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Segment) or self._values() != other._values():
-            return False
-        return self.title == other.title and self.summary == other.summary
-
-    def __hash__(self) -> int:
-        return hash(self._values())
-
-    def __repr__(self) -> str:
-        return f"<Segment {self.start}:{self.end} {shorten(self.text[:100])}>"
-
-
-class Section(Segment):
-    """A top-level segment, with the segments of the result that it is made of."""
-
-    __slots__ = ("subsections",)
-
-    def __init__(self, owner: "SegmentationData", index: int, subsections: list[Segment]) -> None:
-        super().__init__(owner, index)
-        self.subsections = subsections
-
-
-@dataclass(frozen=True)
-class Match:
-    """A segment that `track` or `rank` found: it is `results[document][index]`, and `source` names its file."""
-
-    source: str | None
-    document: int
-    index: int
-    segment: Segment
-    score: float
+__all__ = ["Match", "Section", "Segment", "SegmentationData"]
 
 
 class SegmentationData(Sequence[Segment]):
+    """The part of `Segmentation` that the writers and the chunker read. It is never changed once it is made.
+
+    Args:
+        document: The text and its sentences.
+        evidence: The model's scores for each sentence.
+        boundaries: The first sentence of each segment after the first.
+        model: The weights that the scores came from.
+        limits: The limits that the boundaries were chosen under.
+        titles: Titles to use instead of Segue's own, each under the first sentence of its segment.
+        summaries: Summaries, each under the first sentence of its segment.
+        edits: Which of the boundaries and titles a person set by hand.
+        chunk_cuts: For a result saved from the chunk page, which boundaries do not start a topic.
+    """
+
     def __init__(
         self,
         document: Document,
@@ -136,45 +41,68 @@ class SegmentationData(Sequence[Segment]):
         titles: Mapping[int, str] | None = None,
         summaries: Mapping[int, str] | None = None,
         edits: Edits = NO_EDITS,
+        chunk_cuts: ChunkCuts = NO_CHUNK_CUTS,
     ) -> None:
-        """`titles` holds those that are given and not to be worked out, by the segment's first sentence."""
-        self.document, self.evidence, self.model = document, evidence, model
+        self.document = document
+        self.evidence = evidence
+        self.model = model
+        # The first sentence of each segment, followed by the number of sentences.
         self.edges = [0, *boundaries, len(document)] if len(document) else [0]
-        self.limits = dict(limits)  # that the boundaries were chosen under
+        self.limits = dict(limits)
         self.given_titles = dict(titles or {})
         self.given_summaries = dict(summaries or {})
         self.edits = edits.still_true(self.boundaries, self.given_titles)
+        self.chunk_cuts = chunk_cuts.still_true(self.boundaries)
 
     @property
     def text(self) -> str:
+        """The whole text. Joining the segments' texts gives exactly this."""
         return self.document.text
 
     @property
     def boundaries(self) -> list[int]:
-        """The index of the first sentence of each segment after the first."""
+        """The index of the first sentence of each segment after the first. It is never 0."""
         return self.edges[1:-1]
 
     @property
     def probabilities(self) -> list[float]:
-        """For each sentence, the probability that a new topic starts with it; 0 for the first."""
+        """For each sentence, the probability that a new topic starts with it. It is 0 for the first sentence."""
         probabilities: list[float] = self.evidence.probabilities.tolist()
         return probabilities
 
+    @property
+    def continuations(self) -> frozenset[int]:
+        """The boundaries that start a new chunk but not a new topic. Only a chunk page's download has any."""
+        return self.chunk_cuts.continuations
+
     @cached_property
     def titles(self) -> list[str]:
+        """Each segment's title. Titles that were not given are worked out together, when first needed."""
         return make_titles(self.document, self.edges, self.given_titles)
 
     @cached_property
     def levels(self) -> Ints:
+        """For each sentence, the `Segment.level` that a segment would have if it started there."""
         return levels(self.document, self.evidence.gains)
 
     def outline(self) -> list[Section]:
-        """The segments, grouped into sections. A section that is not divided has its one segment."""
-        opening = [index for index, segment in enumerate(self) if segment.level == COARSE]
-        parts = [self[first:end] for first, end in pairwise([*opening, len(self)])]
-        top = self.with_boundaries([self.edges[index] for index in opening[1:]])
-        top.given_titles |= {part[0]._first: part[0].title for part in parts if len(part) == 1}
-        return [Section(top, index, part) for index, part in enumerate(parts)]
+        """Group the segments into top-level sections.
+
+        A section starts at each segment of level 1, and holds the segments that follow it up to the next one.
+
+        Returns:
+            The sections, which tile the text. A section that is not divided has one subsection, with the same title.
+
+        Example:
+            >>> result = segue.load().split(segue.read("examples/guide.md"))
+            >>> sum(len(section.subsections) for section in result.outline()) == len(result)
+            True
+        """
+        openings = [index for index, segment in enumerate(self) if segment.level == COARSE]
+        groups = [self[first:end] for first, end in pairwise([*openings, len(self)])]
+        top_level = self.with_boundaries([self.edges[index] for index in openings[1:]])
+        top_level = top_level.with_titles([group[0].title if len(group) == 1 else None for group in groups])
+        return [Section(top_level, index, group) for index, group in enumerate(groups)]
 
     def with_boundaries(self, boundaries: Sequence[int], limits: Mapping[str, Any] | None = None) -> Self:
         """Copy the result with other boundaries, and optionally record the limits that they were chosen under.
@@ -218,6 +146,7 @@ class SegmentationData(Sequence[Segment]):
             "titles": self.given_titles,
             "summaries": self.given_summaries,
             "edits": self.edits,
+            "chunk_cuts": self.chunk_cuts,
         }
 
     def _copy(self, **changes: Any) -> Self:
@@ -235,9 +164,12 @@ class SegmentationData(Sequence[Segment]):
     def __getitem__(self, index: slice) -> list[Segment]: ...
     def __getitem__(self, index: int | slice) -> Segment | list[Segment]:
         chosen = range(len(self))[index]
-        return Segment(self, chosen) if isinstance(chosen, int) else [Segment(self, i) for i in chosen]
+        if isinstance(chosen, int):
+            return Segment(self, chosen)
+        return [Segment(self, position) for position in chosen]
 
     def __eq__(self, other: object) -> bool:
+        """Two results are equal when their segments are, titles and summaries included."""
         return isinstance(other, SegmentationData) and list(self) == list(other)
 
     def __repr__(self) -> str:

@@ -51,7 +51,7 @@ OUTPUT_FORMATS = (
     OutputFormat("jsonl", (".jsonl",), False, _lazy("records", "lines"), many="records"),
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
     OutputFormat("html", (".html", ".htm"), False, _lazy("review", "page")),
-    OutputFormat("youtube", (".youtube",), True, _lazy("chapters", "youtube")),
+    OutputFormat("youtube", (".youtube",), True, _lazy("chapters", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
     OutputFormat("ffmetadata", (".ffmeta", ".ffmetadata"), True, _lazy("chapters", "ffmetadata")),
     OutputFormat("vtt", (".vtt",), True, _lazy("chapters", "vtt")),
