@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from segue.errors import InputError
 
 if TYPE_CHECKING:
+    from segue.document import Document
     from segue.results.segments import SegmentationData
+
+MAX_PAGE_SENTENCES = 50_000  # a browser grows too slow on a longer review page
 
 Writer = Callable[["SegmentationData"], str | Iterable[str]]
 
@@ -76,3 +79,20 @@ def format_named(name: object) -> OutputFormat:
 def format_for_suffix(suffix: str) -> OutputFormat | None:
     """Find the format that a file extension such as ".MD" selects, if there is one."""
     return next((row for row in OUTPUT_FORMATS if suffix.lower() in row.suffixes), None)
+
+
+def check_document(name: str, document: "Document") -> None:
+    """Raise an `InputError` if the document cannot be written in the named format, however it is cut.
+
+    This needs no model, so a command can refuse the document before the slow work.
+    """
+    if format_named(name).needs_times and document.sentence_times is None:
+        raise InputError(
+            "chapters need times, and this text has none; use a transcript with time stamps, or split it into "
+            "segments instead"
+        )
+    if name == "html" and len(document) > MAX_PAGE_SENTENCES:
+        raise InputError(
+            f"a text of {len(document):,} sentences is over the review page's limit of {MAX_PAGE_SENTENCES:,}; "
+            "split the file, or use another format"
+        )

@@ -11,16 +11,16 @@ import numpy as np
 
 from segue.cutting.limits import cut, totals_for
 from segue.document import Document
-from segue.errors import InputError, LimitError
+from segue.errors import LimitError
 from segue.models.embeddings import unit
 from segue.models.neural import fast_for
 from segue.results import json_format
 from segue.results.segments import SegmentationData
 from segue.support.arrays import Floats, Ints
 from segue.writers.chapters import YOUTUBE_FEWEST, YOUTUBE_SHORTEST
+from segue.writers.formats import check_document
 from segue.writers.page import asset, frame
 
-MAX_SENTENCES = 50_000
 _SCRIPTS = ("exports.js", "edits.js", "plots.js", "view.js", "review.js")
 _FACTORS = (0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.87, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3, 4)
 _CELLS = 180  # along each side of the dot plot
@@ -45,11 +45,7 @@ def length(unit: str, bound: float, most: bool, totals: Ints | Floats, extra: in
 def steps(result: SegmentationData) -> list[SegmentationData]:
     """The result, and cuts with fewer and more segments under the same length limits, in order of count."""
     document, own = result.document, len(result)
-    if len(document) > MAX_SENTENCES:
-        raise InputError(
-            f"a text of {len(document):,} sentences is over the review page's limit of {MAX_SENTENCES:,}; "
-            "split the file, or use another format"
-        )
+    check_document("html", document)
     factors = _FACTORS if len(document) < 5000 else _FACTORS[2::3]
     counts = {round(own * factor) for factor in factors} | set(range(own - 2, own + 5))
     found = [result]
