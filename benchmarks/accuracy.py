@@ -20,7 +20,8 @@ from segue.evaluation.corpora import read_corpus, split_files
 from segue.evaluation.metrics import near_pairs
 from segue.evaluation.report import Report
 from segue.evaluation.significance import interval
-from segue.models.neural import MULTILINGUAL, bundled
+from segue.models.bundled import MULTILINGUAL
+from segue.models.neural import bundled
 from segue.scoring.neural.scorer import NeuralScorer
 from segue.training.data import sampled
 from segue.training.static.contexts import CachedEncoder

@@ -10,11 +10,12 @@ from segue.cutting.limits import CheckedLimits, Limits, check, cut
 from segue.document import Document
 from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
-from segue.models.encoder import Encoder
-from segue.models.neural import MULTILINGUAL, NeuralFolder, bundled, find_folder
+from segue.models.bundled import MULTILINGUAL, bundled_model
+from segue.models.neural import NeuralFolder, bundled, find_folder
 from segue.models.sessions import check_device
 from segue.readers import read_prose
 from segue.results.segments import Segment
+from segue.scoring.methods import METHODS, ModelRequest, load_method, untrained_methods
 from segue.scoring.neural.scorer import NeuralScorer
 from segue.segmentation import Segmentation
 from segue.streaming import LOOKAHEAD, Stream, StreamLimits, check_stream
@@ -23,9 +24,8 @@ from segue.support.files import AnyPath, shorten
 from segue.text.languages import ENGLISH, check_language
 
 if TYPE_CHECKING:
-    from segue.scoring.methods import Embedding
+    from segue.scoring.sentence_vectors import Embed
 
-METHODS = ("texttiling", "dp", "bayesseg", "graphseg", "ddcrp", "random")
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 200_000
 
 
@@ -118,27 +118,43 @@ def _document(text: str | Document, lang: str | None) -> Document:
     return read_prose(text, lang)
 
 
-def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "Embedding | None" = None) -> Segmenter:
-    """A bundled model ("fast", "accurate"), a folder made by `segue.train`, or a method that needs no training.
+def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | Embed | None" = None) -> Segmenter:
+    """Load a model, or a method that needs no training.
 
-    Those are "texttiling", "dp", "bayesseg", "graphseg", "ddcrp" and "random". The first two take an `embedding`:
-    "words", "static", a topic model's folder, or a function from a list of sentences to their vectors;
-    "dp:static" says the same. `device` is where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".
+    Args:
+        model: A bundled model ("fast" or "accurate"; or "fast-1" or "accurate-1", whose weights never change), the
+            folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg", "graphseg",
+            "ddcrp" and "random".
+        device: Where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".
+        embedding: The sentence vectors for "texttiling" or "dp": "words", "static", a topic model's folder, or a
+            function from a list of sentences to their vectors. The model "dp:static" is short for
+            `load("dp", embedding="static")`.
+
+    Returns:
+        A segmenter. The weights are read when it is first used.
+
+    Raises:
+        ModelError: There is no such model, embedding or device, or the folder is damaged.
+
+    Example:
+        >>> segue.load("dp", embedding="static")
+        <Segmenter dp:static>
     """
     check_device(device)
-    name, _, after = model.partition(":") if isinstance(model, str) else ("", "", "")
-    if (embedding is not None and (after or name not in METHODS[:2])) or (after and name in METHODS[2:]):
-        raise ModelError(f"{shorten(str(model), 200)} cannot take that embedding; give one, to 'texttiling' or 'dp'")
-    if name in METHODS:
-        from segue.scoring.methods import by_name  # not at the top: `fast` should not wait for the others
-
-        return Segmenter(by_name(name, after or embedding))
+    name, _, named_embedding = model.partition(":") if isinstance(model, str) else ("", "", "")
+    is_untrained = name in untrained_methods()
+    if embedding is not None or (is_untrained and named_embedding):
+        given_twice = embedding is not None and named_embedding
+        if given_twice or not (is_untrained and METHODS[name].takes_embedding):
+            takers = " or ".join(repr(method) for method, row in METHODS.items() if row.takes_embedding)
+            raise ModelError(f"{shorten(str(model), 200)} cannot take that embedding; give one, to {takers}")
+    if is_untrained:
+        return Segmenter(load_method(ModelRequest(name, embedding=named_embedding or embedding, device=device)))
     folder = find_folder(model)
-    if not isinstance(folder, NeuralFolder):
-        from segue.scoring.methods import from_folder
-
-        return Segmenter(from_folder(folder, device))
-    method = NeuralScorer(folder, Encoder(device))
-    if model == "fast" or folder.encoder:
-        return Segmenter(method, NeuralScorer(bundled(MULTILINGUAL)), announced=model != "fast")
+    method = load_method(ModelRequest(folder.method, folder, device=device))
+    has_encoder = isinstance(folder, NeuralFolder) and folder.encoder is not None
+    if named := bundled_model(model):
+        return Segmenter(method, NeuralScorer(bundled(named.other_languages)), announced=has_encoder)
+    if has_encoder:
+        return Segmenter(method, NeuralScorer(bundled(MULTILINGUAL)), announced=True)
     return Segmenter(method)

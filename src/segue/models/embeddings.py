@@ -11,6 +11,9 @@ from segue.support.arrays import Floats, Ints, running_total
 from segue.text.tokenizer import Tokenizer
 
 MAX_CHARACTERS = 1000  # of a sentence; the rest is not read
+# For `rounded_sums`. A component is at most _ROUNDING_SCALE, so the sum of _MOST_SUMMED of them fits in 16 bits.
+_ROUNDING_SCALE, _MOST_SUMMED = 500, 64
+_LEAST_SUMMED_WEIGHT = 0.05
 _TOKENS_AT_ONCE = 500  # whose vectors stay in the processor's cache
 
 
@@ -109,6 +112,30 @@ class StaticEmbeddings:
             ids = tokens.ids[tokens.offsets[rows, None] + np.minimum(steps, lengths - 1)]
             scales = self._scales[ids] * (steps < lengths)
             sums[rows] = (scales[:, None, :] @ self.codes[ids].astype(np.float32))[:, 0]
+        return sums
+
+    @cached_property
+    def _rounded_vectors(self) -> Ints:
+        vectors = np.empty(self.codes.shape, np.int16)
+        for first in range(0, len(vectors), _TOKENS_AT_ONCE):
+            rows = slice(first, first + _TOKENS_AT_ONCE)
+            vectors[rows] = np.rint(self.codes[rows] * (_ROUNDING_SCALE * self._scales[rows, None]))
+        return vectors
+
+    def rounded_sums(self, tokens: Tokens) -> Floats:
+        """Approximate `sums` several times more quickly, in whole numbers and without the commonest tokens."""
+        kept = np.flatnonzero(self.weights.take(tokens.ids) > _LEAST_SUMMED_WEIGHT)
+        ids, offsets = tokens.ids.take(kept), np.searchsorted(kept, tokens.offsets)
+        lengths = np.minimum(np.diff(offsets), _MOST_SUMMED).astype(np.int8)
+        # With the longest sentences first, those that have an nth token are the first so many, for every n.
+        order = np.argsort(-lengths, kind="stable")
+        starts, counts = offsets.take(order), len(order) - np.cumsum(np.bincount(lengths))[:-1]
+        totals = np.zeros((len(tokens), self.codes.shape[1]), np.int16)
+        for step, count in enumerate(counts.tolist()):
+            totals[:count] += self._rounded_vectors.take(ids[step:].take(starts[:count]), axis=0)
+        in_order = np.empty_like(totals)
+        in_order[order] = totals
+        sums: Floats = np.multiply(in_order, 1 / _ROUNDING_SCALE, dtype=np.float32)
         return sums
 
 

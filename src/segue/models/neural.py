@@ -1,4 +1,4 @@
-"""The folder of `fast`, `accurate` and their kin: a tokenizer, two arrays and an ONNX graph."""
+"""The folder of `fast`, `accurate` and the models adapted from them: a tokenizer, two arrays and an ONNX graph."""
 
 import os
 from dataclasses import dataclass
@@ -9,28 +9,30 @@ from typing import Any
 import numpy as np
 
 from segue.errors import ModelError
+from segue.models.bundled import BUNDLED, MULTILINGUAL, TABLE_FOLDERS, bundled_model
 from segue.models.embeddings import StaticEmbeddings
 from segue.models.encoder import NAME as ENCODER
 from segue.models.folder import CONFIG, ModelFolder, open_folder, write_folder
-from segue.support.files import AnyPath, shorten
+from segue.support.files import AnyPath, as_path, shorten
 from segue.text.languages import ENGLISH
 from segue.text.tokenizer import Tokenizer
 
-BUNDLED = Path(__file__).resolve().parent
-MULTILINGUAL = "fast-multilingual"
-NEURAL, NETWORK = "neural", "network.onnx"
-_TABLE = _TOKENIZER, _CODES, _WEIGHTS = "tokenizer.json", "table.npy", "token_weights.npy"
+RECURRENT, CONVOLUTIONAL = "neural", "convolutional"  # the methods that such a folder may name
+NETWORK = "network.onnx"
+_TABLE_FILES = _TOKENIZER, _CODES, _WEIGHTS = "tokenizer.json", "table.npy", "token_weights.npy"
 
 
 @dataclass(frozen=True)
 class NeuralFolder(ModelFolder):
-    window: int
+    window: int  # the most sentences that the network reads at once
     encoder: str | None = None
 
     @cached_property
     def table(self) -> StaticEmbeddings:
-        if self.path == BUNDLED / "accurate" and all(bundled().hashes[n] == self.hashes[n] for n in _TABLE):
-            return bundled().table  # the package holds it once
+        if self.path.parent == BUNDLED and self.path.name in TABLE_FOLDERS:
+            holder = bundled(TABLE_FOLDERS[self.path.name])
+            if all(holder.hashes[name] == self.hashes[name] for name in _TABLE_FILES):
+                return holder.table
         definition, codes, weights = self.read(_TOKENIZER), self.array(_CODES), self.array(_WEIGHTS)
         try:
             tokenizer = Tokenizer(definition.decode())
@@ -42,38 +44,35 @@ class NeuralFolder(ModelFolder):
 
 
 def find_folder(model: AnyPath) -> ModelFolder:
-    """The names "fast" and "accurate" always mean the bundled models; a folder of such a name is "./fast"."""
-    if model in ("fast", "accurate"):
-        return bundled(str(model))
-    if not isinstance(model, str | os.PathLike) or not os.path.exists(Path(model, CONFIG)):
+    """Open a model folder of any method, given its path or the name of a bundled model."""
+    if named := bundled_model(model):
+        return bundled(named.english)
+    if not isinstance(model, str | os.PathLike) or not os.path.exists(as_path(model) / CONFIG):
         raise ModelError(
             f"there is no model {shorten(str(model), 200)}: use 'fast', 'accurate', a method such as 'texttiling', "
             f"or the path of a folder that segue train wrote, with its {CONFIG}"
         )
-    return _open(Path(model))
+    folder, config = open_folder(as_path(model))
+    if folder.method not in (RECURRENT, CONVOLUTIONAL):
+        return folder
+    window, encoder = config.get("window"), config.get("encoder")
+    if not (isinstance(window, int) and 8 <= window <= 4096) or set(folder.hashes) != {*_TABLE_FILES, NETWORK}:
+        raise folder.damaged(f"{CONFIG} lacks a valid window, or does not list its files")
+    if encoder not in (None, ENCODER):
+        raise ModelError(f"{model}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
+    return NeuralFolder(folder.path, folder.name, folder.method, folder.hashes, window, encoder)
 
 
 def find_model(model: AnyPath) -> NeuralFolder:
+    """Open a model folder as `find_folder` does, and refuse one that is not like `fast` or `accurate`."""
     folder = find_folder(model)
     if not isinstance(folder, NeuralFolder):
         raise ModelError(f"{model}: is a model of the method {folder.method!r}; give one like 'fast' or 'accurate'")
     return folder
 
 
-def _open(path: Path) -> ModelFolder:
-    folder, config = open_folder(path)
-    if folder.method != NEURAL:
-        return folder
-    window, encoder = config.get("window"), config.get("encoder")
-    if not (isinstance(window, int) and 8 <= window <= 4096) or set(folder.hashes) != {*_TABLE, NETWORK}:
-        raise folder.damaged(f"{CONFIG} lacks a valid window, or does not list its files")
-    if encoder not in (None, ENCODER):
-        raise ModelError(f"{path}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
-    return NeuralFolder(folder.path, folder.name, NEURAL, folder.hashes, window, encoder)
-
-
 def bundled(name: str = "fast") -> NeuralFolder:
-    """Each is loaded once, for segmenters, titles, token counts and plots alike."""
+    """Open one of the package's folders. Each is loaded once, for segmenters, titles and token counts alike."""
     return _find_once(BUNDLED / name)
 
 
@@ -81,14 +80,11 @@ _find_once = cache(find_model)
 
 
 def fast_for(lang: str) -> NeuralFolder:
-    """The half of `fast` that reads this language."""
+    """Open the half of `fast` that reads this language."""
     return bundled("fast" if lang == ENGLISH else MULTILINGUAL)
 
 
-def write_model(
-    path: Path, name: str, window: int, table: StaticEmbeddings, network: bytes, training: Any, encoder: str = ""
-) -> None:
-    """`training` records how the model was made, for people to read."""
-    files = dict(zip(_TABLE, (table.tokenizer.definition.encode(), table.codes, table.weights), strict=True))
-    named = {"encoder": encoder} if encoder else {}
-    write_folder(path, name, NEURAL, files | {NETWORK: network}, window=window, **named, training=training)
+def write_model(path: Path, name: str, method: str, table: StaticEmbeddings, network: bytes, **config: Any) -> None:
+    """Write a model folder. `config` holds its `window`, a record of its `training`, and perhaps its `encoder`."""
+    files = {_TOKENIZER: table.tokenizer.definition.encode(), _CODES: table.codes, _WEIGHTS: table.weights}
+    write_folder(path, name, method, {**files, NETWORK: network}, **config)

@@ -1,115 +1,103 @@
-"""Every method but `fast`'s, from its name or its folder."""
+"""The table of methods: for each, how it is loaded and how it is trained.
 
-import math
-import os
-from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
-from typing import Any
+A row names its functions rather than importing them, so the table can be listed without numpy, and inference never
+imports torch. CONTRIBUTING.md shows how to add a method.
+"""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
 
 from segue.errors import ModelError
-from segue.models.folder import ModelFolder, model_id
-from segue.models.neural import find_folder
-from segue.scoring.baselines import graphseg
-from segue.scoring.baselines.bayesseg import BayesSeg
-from segue.scoring.baselines.chance import Chance, draws
-from segue.scoring.baselines.ddcrp import DDCRP
-from segue.scoring.baselines.dp import CosineDP, CrossEntropyDP
-from segue.scoring.baselines.texttiling import TextTiling
-from segue.scoring.decoding import Decoder, DecodingMethod, Featurizer
-from segue.scoring.sentence_vectors import Embed, UserEmbedding, static_vectors, word_counts
-from segue.scoring.terms import passage_terms
-from segue.scoring.trained import topics
-from segue.scoring.trained.hierarchical import HierarchicalFeaturizer, Threshold
-from segue.scoring.trained.hmm import OpeningHMM, TopicHMM
-from segue.scoring.trained.sector import Deviation
-from segue.support.arrays import Floats
-from segue.support.files import AnyPath, shorten
+from segue.models.bundled import ALIASES
+from segue.support.files import shorten
 
-SETTINGS = "settings.json"
-Embedding = AnyPath | Embed
+if TYPE_CHECKING:
+    from segue.evidence import Method
+    from segue.models.folder import ModelFolder
+    from segue.scoring.sentence_vectors import Embed
+    from segue.support.files import AnyPath
 
-# The defaults were tuned once, for Pk on samples of six dev splits together.
-OVER_VECTORS: Mapping[str, Decoder] = {"texttiling": TextTiling(), "dp": CosineDP()}
-_OVER_STATIC: Mapping[str, Decoder] = {"texttiling": TextTiling(block=6, cutoff=0.25), "dp": CosineDP(1.6, 1.0)}
-_EMBEDDINGS: Mapping[str, Featurizer] = {"words": word_counts, "static": static_vectors}
-_LEXICAL: Mapping[str, tuple[Featurizer, Decoder]] = {
-    "bayesseg": (passage_terms, BayesSeg()),
-    "graphseg": (graphseg.relatedness, graphseg.GraphSeg()),
-    "ddcrp": (passage_terms, DDCRP()),
-    "random": (draws, Chance()),
+
+class ModelRequest(NamedTuple):
+    """What a method's loader is given."""
+
+    method: str
+    folder: "ModelFolder | None" = None  # None when a method that needs no training is asked for by name
+    embedding: "AnyPath | Embed | None" = None
+    device: str = "cpu"
+
+
+class MethodRow(NamedTuple):
+    """Each function or class is named as `module:attribute`."""
+
+    loader: str  # takes a `ModelRequest`, and returns a `segue.evidence.Method`
+    recipe: str = "segue.training.recipe:TuningRecipe"  # the dataclass of its training settings
+    trainer: str = "segue.training.systems:tune_decoder"  # takes a `TrainingRun`, and returns its folder's files
+    needs_training: bool = False  # if so, it is loaded only from a folder, and not by its name
+    takes_embedding: bool = False
+
+
+_NEURAL = MethodRow(
+    "segue.scoring.neural.scorer:load_neural",
+    "segue.training.recipe:Recipe",
+    "segue.training.static.run:train_neural",
+    needs_training=True,
+)
+_HIERARCHICAL = MethodRow(
+    "segue.scoring.loaders:load_hierarchical",
+    "segue.training.recipe:HierarchyRecipe",
+    "segue.training.systems:train_hierarchical",
+    needs_training=True,
+)
+_TOPICS = MethodRow(
+    "segue.scoring.loaders:load_topic_model",
+    "segue.training.recipe:TopicRecipe",
+    "segue.training.systems:train_topic_model",
+    needs_training=True,
+)
+
+METHODS = {
+    "convolutional": _NEURAL,
+    "neural": _NEURAL,
+    "texttiling": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
+    "dp": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
+    "bayesseg": MethodRow("segue.scoring.loaders:load_bayesseg"),
+    "graphseg": MethodRow("segue.scoring.loaders:load_graphseg"),
+    "ddcrp": MethodRow("segue.scoring.loaders:load_ddcrp"),
+    "random": MethodRow("segue.scoring.loaders:load_random", trainer="segue.training.systems:count_boundaries"),
+    "labeller": _HIERARCHICAL,
+    "transformer": _HIERARCHICAL,
+    "sector": _HIERARCHICAL,
+    "slstm": _TOPICS,
+    "wlstm": _TOPICS,
+    "dnn": _TOPICS,
+    "unigram": _TOPICS,
+    "plsa": _TOPICS,
 }
 
 
-def constants(decoder: Any) -> dict[str, float]:
-    """What a folder keeps of a decoder."""
-    return {name: value for name, value in asdict(decoder).items() if isinstance(value, int | float)}
+def untrained_methods() -> list[str]:
+    """List the methods that can be loaded by name."""
+    return [name for name, row in METHODS.items() if not row.needs_training]
 
 
-def by_name(name: str, embedding: Embedding | None = None) -> DecodingMethod:
-    if name in _LEXICAL:
-        if name == "graphseg":
-            graphseg.require_libraries()
-        read, decoder = _LEXICAL[name]
-        return DecodingMethod(model_id(name, constants(decoder)), read, decoder, limited=name != "random")
-    embedding = "words" if embedding is None else embedding
-    read, decoder = embedding_featurizer(embedding), (OVER_VECTORS if embedding == "words" else _OVER_STATIC)[name]
-    label, weights = str(getattr(embedding, "__name__", "function") if callable(embedding) else embedding), ""
-    if isinstance(read, topics.TopicFeaturizer):  # whose folder has this decoder's constants, tuned for it
-        decoder, (label, weights) = _set(decoder, read.folder, name), read.folder.id
-    return DecodingMethod(model_id(f"{name}:{label}", [constants(decoder), weights]), read, decoder)
+def model_names() -> list[str]:
+    """List the names to offer for `--model`: the bundled models, and the methods that need no training."""
+    return [*ALIASES, *untrained_methods()]
 
 
-def embedding_featurizer(embedding: Embedding) -> Featurizer:
-    if callable(embedding):
-        return UserEmbedding(embedding)
-    if isinstance(embedding, str) and embedding in _EMBEDDINGS:
-        return _EMBEDDINGS[embedding]
-    is_folder = isinstance(embedding, str | os.PathLike) and os.path.isdir(embedding)
-    if is_folder and (folder := find_folder(embedding)).method in topics.KINDS:
-        return topics.TopicFeaturizer(folder, folder.method)
-    raise ModelError(
-        f"there is no embedding {shorten(str(embedding), 200)}: use 'words', 'static', the folder of a topic model, "
-        "or in Python a function from sentences to vectors"
-    )
+def load_method(request: ModelRequest) -> "Method":
+    """Call the loader of the method that is asked for."""
+    if request.method not in METHODS:
+        place = "the model" if request.folder is None else f"{request.folder.path}:"
+        raise ModelError(f"{place} has the method {shorten(request.method)}, which this Segue lacks; upgrade Segue")
+    method: Method = resolve_name(METHODS[request.method].loader)(request)
+    return method
 
 
-def topic_decoder(reader: topics.TopicFeaturizer, transitions: Floats) -> Decoder:
-    if reader.kind == "plsa":
-        return CrossEntropyDP()
-    return OpeningHMM(transitions) if reader.openings else TopicHMM(transitions)
-
-
-def from_folder(folder: ModelFolder, device: str = "cpu") -> DecodingMethod:
-    method = folder.method
-    if method not in (*OVER_VECTORS, *_LEXICAL, *topics.KINDS, "labeller", "transformer", "sector"):
-        raise ModelError(f"{folder.path}: has the method {shorten(method)}, which this Segue lacks; upgrade Segue")
-    try:
-        settings = folder.json(SETTINGS)
-        if method in topics.KINDS:
-            transitions, names = folder.array(topics.TRANSITIONS), tuple(map(str, settings["topics"]))
-            if transitions.shape != (len(names), len(names)):
-                raise folder.damaged("its topics do not match its transitions")
-            reader = topics.TopicFeaturizer(folder, method, "opening" in settings["decoder"])
-            opened = DecodingMethod(folder.id, reader, topic_decoder(reader, transitions), topic_names=names)
-        elif method in OVER_VECTORS or method in _LEXICAL:
-            opened = by_name(method, settings.get("embedding"))
-        else:
-            read = HierarchicalFeaturizer(folder, max(8, int(settings["window"])), method == "transformer", device)
-            opened = DecodingMethod(
-                folder.id, read, Deviation() if method == "sector" else Threshold(), method != "labeller"
-            )
-    except (KeyError, TypeError, ValueError, AttributeError):
-        raise folder.damaged(f"{SETTINGS} lacks a setting, or has one of the wrong type") from None
-    return replace(opened, id=folder.id, decoder=_set(opened.decoder, folder, "decoder"))
-
-
-def _set(decoder: Any, folder: ModelFolder, section: str) -> Any:
-    """The decoder, with the constants that the folder has for it."""
-    settings, kinds = folder.json(SETTINGS), {field.name: field.type for field in fields(decoder)}
-    given = settings.get(section) if isinstance(settings, dict) else None
-    if not isinstance(given, dict) or not all(
-        kinds.get(name) in (int, float) and isinstance(value, int | kinds[name]) and math.isfinite(value)
-        for name, value in given.items()
-    ):
-        raise folder.damaged(f"{SETTINGS} has no valid constants under {section!r}")
-    return replace(decoder, **given)
+def __getattr__(name: str):  # type: ignore[no-untyped-def]
+    if name.startswith("__"):
+        raise AttributeError(name)
+    if name == "from_folder":
+        return lambda folder: load_method(ModelRequest(folder.method, folder))
+    return resolve_name(f"segue.scoring.loaders:{name}")

@@ -12,7 +12,7 @@ from segue.evaluation.report import Report
 from segue.models.neural import fast_for, find_model
 from segue.segmenter import load
 from segue.support.files import AnyPath, as_path
-from segue.training.data import load_data, own_splits
+from segue.training.data import TrainingRun, load_data, own_splits
 from segue.training.recipe import Recipe, SystemRecipe, TuningRecipe
 from segue.training.settings import load_recipe
 
@@ -28,11 +28,30 @@ def train(
     settings: Mapping[str, Any] | None = None,
     device: str = "cpu",
 ) -> Path:
-    """Train a model, and return its folder. Progress goes to standard error; the same call resumes.
+    """Train a model, or adapt one to your documents. It needs the `train` extra.
 
-    With no recipe, this adapts `from_model` ("fast" by default) to the labelled documents in `corpus`,
-    unless `corpus` holds the bundled model's own corpora, in which case it rebuilds that model. `settings`
-    overrule the recipe's, as in {"schedule.steps": 100}. `device` is torch's: "cpu", "cuda" or "mps".
+    Progress is logged to the logger `segue` at the level INFO. After an interruption, the same call resumes.
+
+    Args:
+        corpus: A labelled corpus, or the folder that holds the corpora which a recipe names.
+        output: The model folder to write. It appears only when training is done.
+        recipe: The name of a bundled recipe, or the path of a TOML file. With none, `from_model` is adapted to
+            `corpus`, unless `corpus` holds the bundled model's own corpora, in which case that model is rebuilt.
+        from_model: The model to start from: "fast" (the default when adapting), "accurate" or a model folder.
+        settings: Values that overrule the recipe's, such as `{"schedule.steps": 100}`.
+        device: The torch device to train on: "cpu", "cuda" or "mps".
+
+    Returns:
+        The absolute path of the model folder, for `segue.load`.
+
+    Raises:
+        InputError: The corpus is too small or cannot be read, the recipe is not valid, or `output` exists.
+        ModelError: `from_model` cannot be loaded.
+        SegueError: The `train` extra is not installed.
+
+    Example:
+        >>> folder = segue.train("notes/", output="my-model")  # doctest: +SKIP
+        >>> segmenter = segue.load(folder)  # doctest: +SKIP
     """
     folder, target = as_path(corpus), as_path(output).absolute()
     if recipe is None:
@@ -70,15 +89,13 @@ def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | N
     if start == "fast":
         base = fast_for(max(data.recipe.sources, key=lambda source: source.share).language)
     require_training(device)
-    from segue.training.static.run import run
-
     if base is not None or not recipe.after:
-        run(data, target, base, device)
+        TrainingRun(*data, target, device, base).start()
         return
     first = target.with_name(f"{target.name}.first")
     if not first.exists():
-        run(load_data(folder, _neural(recipe.after)), first, None, device)
-    run(data, target, find_model(first), device)
+        TrainingRun(*load_data(folder, _neural(recipe.after)), first, device).start()
+    TrainingRun(*data, target, device, find_model(first)).start()
     shutil.rmtree(first)
 
 
@@ -90,7 +107,7 @@ def _train_system(folder: Path, target: Path, recipe: SystemRecipe, device: str)
     if not isinstance(recipe, TuningRecipe):
         require_training(device)
     train_system(recipe, own, held_out, target, device)
-    # Few, since an encoder reads only some tens of sentences a second here.
+    # The report takes few documents, since an encoder may read only some tens of sentences a second.
     report = Report("Held-out documents, which also chose the constants", first_of(held_out, 2000))
     report.add_model("fast", load())
     report.add_model(recipe.name, load(target))

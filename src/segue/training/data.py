@@ -3,13 +3,16 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from segue.errors import InputError
 from segue.evaluation.corpora import read_corpus, split_files
 from segue.evaluation.labelled import LabelledDocument
+from segue.models.neural import NeuralFolder
+from segue.scoring.methods import METHODS
 from segue.training.recipe import Recipe, Source
 
 _FEWEST_DOCUMENTS, _FEWEST_BOUNDARIES = 3, 10
@@ -17,11 +20,27 @@ _FEWEST_STEPS = 20
 
 
 class Data(NamedTuple):
-    """A list of documents for each of the recipe's sources."""
+    """`train` has a list of documents for each of the recipe's sources, and `dev` for each of its dev sources."""
 
     recipe: Recipe
     train: Sequence[Sequence[LabelledDocument]]
     dev: Sequence[Sequence[LabelledDocument]]
+
+
+@dataclass(frozen=True)
+class TrainingRun:
+    """What a method's trainer is given. It writes a model folder at `output`."""
+
+    recipe: Any  # of the class that the method's row names
+    train: Sequence[Sequence[LabelledDocument]]  # a list of documents for each corpus
+    dev: Sequence[Sequence[LabelledDocument]]
+    output: Path
+    device: str = "cpu"
+    base: NeuralFolder | None = None  # the model to start from
+
+    def start(self) -> None:
+        """Call the trainer of the recipe's method."""
+        resolve_name(METHODS[self.recipe.method].trainer)(self)
 
 
 def _has_splits(folder: Path) -> bool:
@@ -29,23 +48,22 @@ def _has_splits(folder: Path) -> bool:
 
 
 def load_data(corpus: Path, recipe: Recipe) -> Data:
-    """The recipe comes back with its sources, and with no more steps than the data can bear."""
+    """Read a recipe's corpora. The recipe comes back with its sources, and with fewer steps if the data is small."""
     if recipe.sources:
-        for source in recipe.sources:
-            if not _has_splits(corpus / source.name):
-                raise InputError(
-                    f"{corpus / source.name}: has no train.jsonl and dev.jsonl, which the recipe {recipe.name!r} "
-                    "needs; give the folder that holds its corpora, or use the recipe 'tune' for your own"
-                )
-        train, dev = ([read_corpus(corpus / s.name, split) for s in recipe.sources] for split in ("train", "dev"))
+        wanted = {"train": recipe.sources, "dev": recipe.dev_sources or recipe.sources}
+        for split, sources in wanted.items():
+            for source in sources:
+                if split not in split_files(corpus / source.name):
+                    raise InputError(
+                        f"{corpus / source.name}: has no {split}.jsonl, which the recipe {recipe.name!r} needs; "
+                        "give the folder that holds its corpora, or use the recipe 'tune' for your own"
+                    )
+        train, dev = ([read_corpus(corpus / source.name, split) for source in wanted[split]] for split in wanted)
     else:
         own, held_out = own_splits(corpus, recipe.seed)
         speech = 2 * sum(bool(document.times or document.speakers) for document in own) > len(own)
-        recipe, train, dev = (
-            replace(recipe, sources=(Source(corpus.name, 1.0, language_of(own), speech),)),
-            [own],
-            [held_out],
-        )
+        recipe = replace(recipe, sources=(Source(corpus.name, 1.0, language_of(own), speech),))
+        train, dev = [own], [held_out]
     schedule, sentences = recipe.schedule, sum(len(document.sentences) for part in train for document in part)
     steps = min(schedule.steps, max(_FEWEST_STEPS, schedule.most_epochs * sentences // schedule.batch))
     return Data(replace(recipe, schedule=replace(schedule, steps=steps)), train, dev)
@@ -56,7 +74,7 @@ def language_of(documents: Sequence[LabelledDocument]) -> str:
 
 
 def sampled(documents: Sequence[LabelledDocument], most_sentences: int, seed: int) -> list[int]:
-    """The indices of documents, drawn at random until they hold so many sentences."""
+    """Draw documents at random until they hold so many sentences, and give their indices."""
     order, chosen, size = list(range(len(documents))), [], 0
     random.Random(seed).shuffle(order)
     for index in order:
@@ -67,7 +85,7 @@ def sampled(documents: Sequence[LabelledDocument], most_sentences: int, seed: in
 
 
 def own_splits(corpus: Path, seed: int) -> tuple[list[LabelledDocument], list[LabelledDocument]]:
-    """The corpus's own train and dev splits, or else four fifths of it and the rest. Never its test split."""
+    """Read the corpus's own train and dev splits, or else hold out a fifth of it. The test split is never read."""
     if _has_splits(corpus):
         train, dev = read_corpus(corpus, "train"), read_corpus(corpus, "dev")
     else:

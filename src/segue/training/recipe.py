@@ -1,4 +1,4 @@
-"""A recipe: everything that decides what a training run produces."""
+"""Recipes: everything that decides what a training run produces. docs/training.md explains each setting."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Source:
-    """A corpus, by the name of its folder, and its share of the sentences seen."""
+    """A corpus, by the name of its folder, and its share of the sentences that training sees."""
 
     name: str
     share: float
@@ -15,12 +15,12 @@ class Source:
     joined: float = 0.0  # the part of its share that goes to windows made of unrelated passages
     interviews: float = 0.0  # how much more often a document is drawn if its segments open with questions
     levels_like: str = ""  # another source, whose headings and levels teach us to guess the levels of this one
-    most_sentences: int = 10**9  # of train; a seeded sample of documents is taken, and a fifth as much of dev
+    most_sentences: int = 10**9  # a seeded sample of this size is taken from train, and a fifth as much from dev
 
 
 @dataclass(frozen=True)
 class TableRecipe:
-    teacher: str = "sentence-transformers/all-MiniLM-L6-v2"  # or "fast", for that model's own table
+    teacher: str = "sentence-transformers/all-MiniLM-L6-v2"  # or "fast" or "fast-multilingual", for that table
     width: int = 192
     tokens: int = 120_000  # a Unigram vocabulary is pruned to its commonest tokens, and its single characters
 
@@ -28,26 +28,31 @@ class TableRecipe:
 @dataclass(frozen=True)
 class NetworkRecipe:
     hidden: int = 96
-    cue_tokens: int = 8000  # the commonest tokens get trained embeddings; the others share one
-    cue_likeness: float = 1.0  # unless their vector has a greater cosine than this with a common token's
-    coherence: bool = True  # Xing et al.'s AUX
-    attention: bool = True  # their RSA
+    cue_tokens: int = 8000  # this many of the commonest tokens get trained embeddings of their own
+    attention: bool = True  # Xing et al.'s restricted self-attention (RSA)
     dropout: float = 0.15
     token_dropout: float = 0.1
-    input_dropout: float = 0.15  # windows that lose their cues, and windows that lose their vectors
-    levels: float = 0.6  # weight of the second output: is this boundary a top-level one?
-    nearby: float = 0.1  # weight of a side task: is there a boundary close by?
-    paragraphs: float = 0.3  # and of another: where are the paragraph starts that are not shown?
-    topics: float = 0.0  # and of Yu et al.'s: which cluster of training segments does this sentence's belong to?
+    input_dropout: float = 0.15  # the chance that a window loses its cues, and the chance that it loses its vectors
+    levels: float = 0.6  # the weight of the second output: is this boundary a top-level one?
+    nearby: float = 0.1  # the weight of a side task: is there a boundary close by?
+    paragraphs: float = 0.3  # the weight of another: where are the paragraph starts that are not shown?
+    topics: float = 0.0  # the weight of Yu et al.'s task: which cluster of segments does this sentence's belong to?
+    # Only the recurrent network reads these two.
+    cue_likeness: float = 1.0  # a rare token shares a common token's embedding if their cosine is greater than this
+    coherence: bool = True  # Xing et al.'s coherence task (AUX)
+    # Only the convolutional network reads these three.
+    layers: int = 7  # convolutions over the sentences
+    cue_width: int = 24  # the width of the trained token embeddings
+    phrases: int = 48  # filters over runs of three tokens
 
 
 @dataclass(frozen=True)
 class Augmentation:
-    """Chances, for each training window."""
+    """The chance of each change to a training window."""
 
-    layout: float = 0.3  # paragraphs and speakers are shown
-    no_punctuation: float = 0.1  # the sentences stay, their punctuation goes
-    run_on: float = 0.15  # speech loses its punctuation and is split again as a user's would be
+    layout: float = 0.3  # its paragraphs and speakers are shown
+    no_punctuation: float = 0.1  # its sentences stay, and their punctuation goes
+    run_on: float = 0.15  # speech loses its punctuation, and is split again as a user's would be
     repeated: float = 0.005  # a short document is told several times over, so that topics come back
     thinned: float = 0.15  # speech loses some of its sentences
 
@@ -60,17 +65,25 @@ class Schedule:
     rate: float = 0.004
     weight_decay: float = 0.05
     check_every: int = 500
+    average: float = 0.0  # if set, the weights are a moving average that reaches back over this share of the steps
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The settings of a model like `fast`."""
+
     name: str
+    method: str = "neural"  # the recurrent network; or "convolutional"
     seed: int = 0
     window: int = 512
     start: str = ""  # the model to start from, unless another is given
     after: str = ""  # or another recipe to run first, and to start from
+    transfer: str = ""  # or a convolutional model with another table, whose weights are carried over to this one's
     encoder: str = ""  # a frozen encoder whose sentence vectors are added to the inputs
+    teachers: tuple[str, ...] = ()  # models with the same table, whose mean probabilities are soft targets
+    soft_targets: float = 0.5  # their weight, against that of the true labels
     sources: tuple[Source, ...] = ()
+    dev_sources: tuple[Source, ...] = ()  # the corpora whose dev splits choose the weights; by default, the sources
     table: TableRecipe = field(default_factory=TableRecipe)
     network: NetworkRecipe = field(default_factory=NetworkRecipe)
     augmentation: Augmentation = field(default_factory=Augmentation)
@@ -78,55 +91,55 @@ class Recipe:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OnOneCorpus:
+class SystemRecipe:
+    """The settings that every other method has. Such a method is trained on one corpus."""
+
     name: str
+    method: str
     seed: int = 0
-    measure: Literal["pk", "f1_50"] = "pk"  # that the decoder's constants are tuned for
-    most_sentences: int = 10**9  # of train; its documents are drawn at random
+    measure: Literal["pk", "f1_50"] = "pk"  # the decoder's constants are tuned for this
+    most_sentences: int = 10**9  # a random sample of this size is taken from train
 
 
 @dataclass(frozen=True, kw_only=True)
-class TuningRecipe(_OnOneCorpus):
+class TuningRecipe(SystemRecipe):
     """A method that has only constants to tune."""
 
-    method: Literal["texttiling", "dp", "bayesseg", "graphseg", "ddcrp", "random"]
     embedding: Literal["words", "static"] = "words"
 
 
 @dataclass(frozen=True, kw_only=True)
-class HierarchyRecipe(_OnOneCorpus):
+class HierarchyRecipe(SystemRecipe):
     """The defaults are Xing et al.'s full model."""
 
-    method: Literal["labeller", "transformer", "sector"]
     words: Literal["attention", "max", "mean", "transformer", "none"] = "attention"
     word_vectors: str = ""  # a file, whose vectors stay frozen; without one they are learnt
-    width: int = 300  # of learnt vectors
+    width: int = 300  # the width of learnt word vectors
     vocabulary: int = 50_000
     encoder: str = "bert"  # a Hugging Face name or folder; "bert" and "minilm" go by the corpus's language
     hidden: int = 256
     layers: int = 2
     coherence: bool = True  # AUX
     attention: bool = True  # RSA
-    classes: int = 30  # Sector's
+    classes: int = 30  # the number of Sector's topic classes
     window: int = 1000  # sentences read at once
     dropout: float = 0.2
     word_dropout: float = 0.1
     epochs: int = 10
     most_steps: int = 10**9
-    checks: int = 10  # on dev, evenly spaced; the best one's weights are kept
+    checks: int = 10  # evenly spaced checks on dev; the best one's weights are kept
     batch: int = 8  # documents
     rate: float = 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
-class TopicRecipe(_OnOneCorpus):
+class TopicRecipe(SystemRecipe):
     """The defaults are those of Yu et al.'s SLSTM."""
 
-    method: Literal["slstm", "wlstm", "dnn", "unigram", "plsa"]
     measure: Literal["pk", "f1_50"] = "f1_50"
     topics: int = 150
     vocabulary: int = 50_000
-    width: int = 200  # of the projection
+    width: int = 200  # the width of the projection
     cells: int = 512
     openings: bool = False  # SLSTM also learns which sentences open a story; not in the paper
     dropout: float = 0.5
@@ -135,9 +148,6 @@ class TopicRecipe(_OnOneCorpus):
     most_steps: int = 10**9
     batch: int = 3000  # words
     rate: float = 0.03
-    decay: float = 0.999  # of the rate, at each step
+    decay: float = 0.999  # the rate is multiplied by this at each step
     l2: float = 3e-6
     loss_scale: int = 8  # the rate is for a loss summed over so many examples, and ours is a mean
-
-
-SystemRecipe = TuningRecipe | HierarchyRecipe | TopicRecipe

@@ -4,20 +4,17 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from segue.errors import InputError
 from segue.models.encoder import NAME as ENCODER
-from segue.segmenter import METHODS
+from segue.models.neural import CONVOLUTIONAL
+from segue.scoring.methods import METHODS, untrained_methods
 from segue.support.files import AnyPath, as_path, read_bytes, shorten
-from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe, TuningRecipe
+from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe
 
 _BUNDLED = Path(__file__).parent / "recipes"
-_KINDS: dict[str, Any] = {
-    method: kind
-    for kind in (HierarchyRecipe, TopicRecipe, TuningRecipe)
-    for method in get_args(get_type_hints(kind)["method"])
-}
 # Any other fraction lies from 0 to 1, and any other whole number is positive.
 _RANGES = {
     "seed": (0, 2**32 - 1),
@@ -25,6 +22,7 @@ _RANGES = {
     "share": (1e-6, 1e6),
     "interviews": (0, 1000),
     "hidden": (4, 4096),
+    "layers": (1, 12),
     "cells": (1, 8192),
     "classes": (3, 10_000),
     "word_dropout": (0, 0.9),
@@ -33,7 +31,7 @@ _Section = TypeVar("_Section")
 
 
 def read_toml(name: AnyPath, folder: Path, what: str, others: tuple[str, ...] = ()) -> tuple[Path, dict[str, Any]]:
-    """One of the folder's files by its name, or any file by its path."""
+    """Read one of the folder's files, given its name, or any TOML file, given its path."""
     bundled = {path.stem: path for path in folder.glob("*.toml")}
     path = bundled.get(str(name), as_path(name))
     if not path.is_file():
@@ -46,33 +44,43 @@ def read_toml(name: AnyPath, folder: Path, what: str, others: tuple[str, ...] = 
 
 
 def load_recipe(name: AnyPath, settings: Mapping[str, Any] | None = None) -> Recipe | SystemRecipe:
-    """A bundled recipe by its name, or a TOML file. A setting inside a table is named as in `network.hidden`."""
+    """Read a bundled recipe or a TOML file, and apply `settings`, whose names are like `network.hidden`."""
     table: dict[str, Any] = {"name": name, "method": name}
-    if name not in METHODS:
-        table = read_toml(name, _BUNDLED, "recipe", METHODS)[1]
+    if name not in untrained_methods():
+        table = read_toml(name, _BUNDLED, "recipe", tuple(untrained_methods()))[1]
     for key, value in (settings or {}).items():
         section, _, inner = str(key).partition(".")
         outer = table.get(section)
         table[section] = {**(outer if isinstance(outer, dict) else {}), inner: value} if inner else value
     place = f"{name}: "
-    if "method" in table:
-        if (kind := _KINDS.get(str(table["method"]))) is None:
-            raise InputError(f"{place}method is {shorten(table['method'])}; use {', '.join(_KINDS)}, or leave it out")
-        system: SystemRecipe = _build(kind, table, place)
-        if isinstance(system, HierarchyRecipe) and system.words == "none" and not system.encoder:
-            raise InputError(f"{place}words is 'none' and there is no encoder, so nothing is read; set one of them")
-        if isinstance(system, HierarchyRecipe) and system.hidden % 4:
-            raise InputError(f"{place}hidden is {system.hidden}; it must be a multiple of 4")
-        if isinstance(system, TopicRecipe) and system.openings and system.method != "slstm":
-            raise InputError(f"{place}openings is true, which only the method 'slstm' can learn; set it to false")
-        return system
-    recipe = _build(Recipe, table, place)
-    if recipe.encoder not in ("", ENCODER):
-        raise InputError(f"{place}encoder is {shorten(recipe.encoder)}; use {ENCODER!r}, or leave it out")
-    for source in recipe.sources:
-        if source.levels_like not in ("", *(other.name for other in recipe.sources)):
-            raise InputError(f"{place}levels_like is {shorten(source.levels_like)}; it must name one of the sources")
+    method = table.get("method", Recipe.method)
+    if str(method) not in METHODS:
+        raise InputError(f"{place}method is {shorten(method)}; use {', '.join(METHODS)}, or leave it out")
+    recipe: Recipe | SystemRecipe = _build(resolve_name(METHODS[method].recipe), table, place)
+    if conflict := _conflict(recipe):
+        raise InputError(place + conflict)
     return recipe
+
+
+def _conflict(recipe: Recipe | SystemRecipe) -> str | None:
+    """Describe a setting that is valid by itself, but not with the others."""
+    if isinstance(recipe, HierarchyRecipe) and recipe.words == "none" and not recipe.encoder:
+        return "words is 'none' and there is no encoder, so nothing is read; set one of them"
+    if isinstance(recipe, HierarchyRecipe) and recipe.hidden % 4:
+        return f"hidden is {recipe.hidden}; it must be a multiple of 4"
+    if isinstance(recipe, TopicRecipe) and recipe.openings and recipe.method != "slstm":
+        return "openings is true, which only the method 'slstm' can learn; set it to false"
+    if isinstance(recipe, Recipe):
+        if recipe.encoder not in ("", ENCODER):
+            return f"encoder is {shorten(recipe.encoder)}; use {ENCODER!r}, or leave it out"
+        if recipe.transfer and recipe.method != CONVOLUTIONAL:
+            return f"transfer is set, which only the method {CONVOLUTIONAL!r} can use; leave it out"
+        if recipe.dev_sources and not recipe.sources:
+            return "dev_sources is set, and sources is not; name the sources too"
+        for source in recipe.sources:
+            if source.levels_like not in ("", *(other.name for other in recipe.sources)):
+                return f"levels_like is {shorten(source.levels_like)}; it must name one of the sources"
+    return None
 
 
 def _build(kind: type[_Section], table: Any, place: str) -> _Section:
@@ -83,8 +91,10 @@ def _build(kind: type[_Section], table: Any, place: str) -> _Section:
     for key, value in table.items():
         if key not in types:
             raise InputError(f"{place}{key} is not a setting; use {', '.join(types)}")
-        if key == "sources" and isinstance(value, list):
-            values[key] = tuple(_build(Source, entry, f"{place}sources.") for entry in value)
+        if types[key] == tuple[Source, ...] and isinstance(value, list):
+            values[key] = tuple(_build(Source, entry, f"{place}{key}.") for entry in value)
+        elif types[key] == tuple[str, ...] and isinstance(value, list):
+            values[key] = tuple(_checked(key, entry, str, place) for entry in value)
         elif is_dataclass(types[key]):
             values[key] = _build(types[key], value, f"{place}{key}.")
         else:

@@ -1,6 +1,6 @@
-"""Trains any method but `fast`'s on one corpus: its reader if it has one to train, and its decoder's constants."""
+"""The trainers of every method but `fast`'s. Each learns from one corpus, and tunes its decoder on dev."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -8,22 +8,16 @@ from typing import Any
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.folder import write_folder
 from segue.scoring.baselines.chance import Chance
-from segue.scoring.methods import OVER_VECTORS, SETTINGS, by_name, constants
-from segue.training.data import language_of, sampled
-from segue.training.recipe import HierarchyRecipe, SystemRecipe, TopicRecipe, TuningRecipe
+from segue.scoring.decoding import DecodingMethod
+from segue.scoring.loaders import SETTINGS, constants
+from segue.scoring.methods import METHODS, ModelRequest, load_method
+from segue.training.data import TrainingRun, language_of, sampled
+from segue.training.recipe import SystemRecipe
 from segue.training.tuning import Dev
 from segue.training.workspace import workspace
 
-
-def _settled(recipe: SystemRecipe, train: Sequence[LabelledDocument]) -> SystemRecipe:
-    """With a family of encoders, such as "bert", replaced by its member for the corpus's language."""
-    if not isinstance(recipe, HierarchyRecipe):
-        return recipe
-    from segue.training.hierarchical.frozen import FAMILIES, member_for
-
-    if recipe.encoder not in FAMILIES:
-        return recipe
-    return replace(recipe, encoder=member_for(recipe.encoder, language_of(train)))
+# From the training documents, the dev set and a folder for checkpoints, to the model's files and its dev scores.
+_Fit = Callable[[Sequence[LabelledDocument], Dev, Path], tuple[Mapping[str, Any], Mapping[str, Any]]]
 
 
 def train_system(
@@ -33,29 +27,55 @@ def train_system(
     output: Path,
     device: str,
 ) -> None:
-    # Not the first documents, since corpora come sorted; and the same ones whatever the recipe's seed.
-    train, dev = [train[row] for row in sampled(train, recipe.most_sentences, 0)], Dev(held_out, recipe.measure)
-    recipe = _settled(recipe, train)
-    origin = {"recipe": asdict(recipe)}
-    with workspace(output, origin, [*train, *dev.documents]) as work:
-        if isinstance(recipe, HierarchyRecipe):
-            from segue.training.devices import torch_device
-            from segue.training.hierarchical import run as xing
-
-            files, best = xing.run(recipe, train, dev, work, torch_device(device))
-        elif isinstance(recipe, TopicRecipe):
-            from segue.training.topics import run as yu
-
-            files, best = yu.run(recipe, train, dev, work, device)
-        else:
-            files, best = {SETTINGS: _tuned(recipe, train, dev)}, {}
-        write_folder(work / "model", recipe.name, recipe.method, files, training=origin | best)
+    # Corpora come sorted, so the sample is random. It is the same whatever the recipe's seed.
+    sample = [train[row] for row in sampled(train, recipe.most_sentences, 0)]
+    TrainingRun(recipe, [sample], [held_out], output, device).start()
 
 
-def _tuned(recipe: TuningRecipe, train: Sequence[LabelledDocument], dev: Dev) -> dict[str, Any]:
-    if recipe.method == "random":
-        rate = sum(len(d.boundaries) for d in train) / max(1, sum(len(d.sentences) - 1 for d in train))
-        return {"decoder": constants(Chance(rate))}
-    method = by_name(recipe.method, recipe.embedding)
-    embedding = {"embedding": recipe.embedding} if recipe.method in OVER_VECTORS else {}
-    return {"decoder": constants(dev.tuned(method.decoder, dev.read(method.read))), **embedding}
+def tune_decoder(run: TrainingRun) -> None:
+    """Train a method that has only constants to tune."""
+    method = load_method(ModelRequest(run.recipe.method, embedding=run.recipe.embedding))
+    assert isinstance(method, DecodingMethod)
+
+    def fit(train: Sequence[LabelledDocument], dev: Dev, work: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+        settings = {"decoder": constants(dev.tuned(method.decoder, dev.read(method.read)))}
+        if METHODS[run.recipe.method].takes_embedding:
+            settings["embedding"] = run.recipe.embedding
+        return {SETTINGS: settings}, {}
+
+    _fit_and_write(run, fit)
+
+
+def count_boundaries(run: TrainingRun) -> None:
+    """Train the random baseline, which cuts as often as the training documents do."""
+    boundaries = sum(len(document.boundaries) for document in run.train[0])
+    gaps = sum(len(document.sentences) - 1 for document in run.train[0])
+    settings = {"decoder": constants(Chance(boundaries / max(1, gaps)))}
+    _fit_and_write(run, lambda train, dev, work: ({SETTINGS: settings}, {}))
+
+
+def train_hierarchical(run: TrainingRun) -> None:
+    from segue.training.devices import torch_device
+    from segue.training.hierarchical import run as hierarchical
+    from segue.training.hierarchical.frozen import FAMILIES, member_for
+
+    if run.recipe.encoder in FAMILIES:  # such as "bert", which has a member for each language
+        run = replace(
+            run, recipe=replace(run.recipe, encoder=member_for(run.recipe.encoder, language_of(run.train[0])))
+        )
+    device = torch_device(run.device)
+    _fit_and_write(run, lambda train, dev, work: hierarchical.run(run.recipe, train, dev, work, device))
+
+
+def train_topic_model(run: TrainingRun) -> None:
+    from segue.training.topics import run as topics
+
+    _fit_and_write(run, lambda train, dev, work: topics.run(run.recipe, train, dev, work, run.device))
+
+
+def _fit_and_write(run: TrainingRun, fit: _Fit) -> None:
+    train, dev = run.train[0], Dev(run.dev[0], run.recipe.measure)
+    origin = {"recipe": asdict(run.recipe)}
+    with workspace(run.output, origin, [*train, *dev.documents]) as work:
+        files, best = fit(train, dev, work)
+        write_folder(work / "model", run.recipe.name, run.recipe.method, files, training={**origin, **best})

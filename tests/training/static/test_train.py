@@ -17,9 +17,6 @@ from segue.models.encoder import (
 )
 from segue.models.neural import find_model
 from segue.scoring.neural.decision import sigmoid
-from segue.titles.ranker import Ranker
-from segue.training import loop
-from segue.training.export import from_onnx
 from segue.training.recipe import NetworkRecipe
 from segue.training.settings import load_recipe
 from segue.training.static import (
@@ -27,12 +24,12 @@ from segue.training.static import (
     run,
 )
 from segue.training.static.examples import Example
+from segue.training.static.export import from_onnx
 from segue.training.static.levels import (
     guessed_tops,
     known_tops,
 )
-from segue.training.static.network import Network
-from segue.training.titles import ranker
+from segue.training.static.recurrent import RecurrentNetwork as Network
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +89,6 @@ def test_the_best_weights_on_dev_are_kept(folder, tmp_path, monkeypatch):
 
     monkeypatch.setattr(run, "on_dev", on_dev)
     monkeypatch.setattr(run, "to_onnx", lambda network: kept.append(network.boundary.weight) or b"")
-    monkeypatch.setattr(loop, "say", len)
     segue.train(folder, output=tmp_path / "model", recipe=folder / "tiny.toml")
     assert [torch.equal(kept[0], weights) for weights in seen] == [False, True, False]
 
@@ -136,7 +132,7 @@ def test_an_encoder_is_added_to_a_trained_model(folder, tmp_path, monkeypatch):
         'sources = [{ name = "made", share = 1, speech = true, joined = 0.2, most_sentences = 200 }]'
     )
     first = segue.train(folder, output=tmp_path / "first", recipe=recipe)
-    assert from_onnx(find_model(first), NetworkRecipe()).encoder.meaning.weight[:, -WIDTH:].abs().sum() > 0
+    assert from_onnx(find_model(first), NetworkRecipe()).input_layers()[0].weight[:, -WIDTH:].abs().sum() > 0
     assert embedded
     assert 5 < len(list(tmp_path.glob("segue/*/*.npy"))) < 12  # a sample of the 36 documents
 
@@ -184,11 +180,3 @@ def test_a_bad_recipe(tmp_path, content, message):
     (tmp_path / "bad.toml").write_text(content)
     with pytest.raises(segue.InputError, match=message):
         load_recipe(tmp_path / "bad.toml")
-
-
-def test_the_title_ranker_trains_and_loads(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(ranker, "_SOURCES", {"made": 30})
-    ranker.train_titles(folder, tmp_path / "titles.npz")
-    made, bundled = Ranker.load(tmp_path / "titles.npz"), Ranker.load()
-    assert (made.opening.shape, made.hidden.shape) == (bundled.opening.shape, bundled.hidden.shape)
-    assert np.isfinite(made.hidden).all()

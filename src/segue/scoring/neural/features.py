@@ -1,6 +1,7 @@
-"""The network's inputs for one window of sentences. Training and inference both come here.
+"""The inputs of the bundled networks. Training and inference both compute them here.
 
-Row i describes sentence i and the gap just before it.
+Many windows of sentences are laid end to end and handled together, but no value depends on another window. Row i
+describes sentence i and the gap just before it.
 """
 
 from collections.abc import Sequence
@@ -9,20 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.models.embeddings import StaticEmbeddings, Tokens, unit
-from segue.support.arrays import Bools, Floats, Ints
+from segue.models.embeddings import StaticEmbeddings, Tokens
+from segue.scoring.neural.cohesion import WindowRows, repetitions, similarities
+from segue.support.arrays import Bools, Floats, Ints, running_total
 
-CUES_FIRST, CUES_LAST = 28, 4  # tokens kept from either end of a sentence
+CUES_FIRST, CUES_LAST = 28, 4  # the tokens that are kept from the start and from the end of a sentence
 PADDING = 0  # the id that fills a short sentence's cues
 SIGNALS = 75
-CONTEXT_SIGNALS = 38  # more of them, from an encoder's vectors
+CONTEXT_SIGNALS = 38  # the further signals that come from an encoder's vectors
 
-_WIDTHS = np.array([1, 2, 3, 5, 8, 13, 24, 48, 96])
-_LOPSIDED = [(1, 4), (4, 1), (1, 16), (16, 1), (3, 12), (12, 3)]
-# Sentences compared before and after each gap.
-_BEFORE, _AFTER = np.array([*zip(_WIDTHS, _WIDTHS, strict=True), *_LOPSIDED]).T[:, :, None]
-_REACHES = np.array([1, 2, 4, 8, 24, 96])  # how far a word is looked for, in sentences
-_NEVER = 1 << 20
+_PARAGRAPH_RATE_LIMIT = 0.95  # a break after nearly every sentence is a way of saving the file, not a paragraph
 
 
 @dataclass(frozen=True)
@@ -45,137 +42,91 @@ class Layout:
         return Layout(self.opens[sentences], self.speakers[sentences])
 
 
+class Window(NamedTuple):
+    """Consecutive sentences that a network reads at once."""
+
+    tokens: Tokens
+    layout: Layout
+    edges: tuple[bool, bool]  # whether it holds the start, and the end, of its document
+
+
 class Inputs(NamedTuple):
-    vectors: Floats  # sentences × the table's width, and then an encoder's
-    cues: Ints  # sentences × (CUES_FIRST + CUES_LAST)
-    signals: Floats  # sentences × SIGNALS, and then CONTEXT_SIGNALS
+    """A row for each sentence. The fields have the names of the ONNX graphs' inputs."""
+
+    vectors: Floats  # the sentence's static embedding, followed by an encoder's if the model has one
+    cues: Ints  # its first and last token ids
+    signals: Floats  # SIGNALS values, followed by CONTEXT_SIGNALS if the model has an encoder
+    bounds: Ints  # the first and the last row of its window
 
 
-def window_inputs(table: StaticEmbeddings, tokens: Tokens, layout: Layout, edges: tuple[bool, bool]) -> Inputs:
-    """`edges` says whether the window holds the start, and the end, of its document."""
-    sums = table.sums(tokens)
-    norms = np.sqrt(np.einsum("ij,ij->i", sums, sums))
-    # "Yeah." says little about the topic, so its vector stays short.
-    vectors = sums / np.sqrt(norms**2 + 1.0)[:, None]
-    place = np.zeros((2, len(tokens)))
-    place[0, 0], place[1, -1] = edges
-    signals = np.vstack(
-        [
-            _similarities(vectors),
-            _repetitions(tokens, table.weights),
-            _layout(layout, tokens.lengths),
-            np.log1p(tokens.lengths) - 3.0,
-            np.log1p(norms) - 1.0,
-            place,
-        ]
-    )
-    meaning = unit(sums)
+def network_inputs(table: StaticEmbeddings, windows: Sequence[Window], precise: bool) -> Inputs:
+    """Compute the inputs for some windows.
+
+    The recurrent networks were trained on `precise` inputs. The convolutional ones read quicker approximations:
+    rounded token vectors, and similarities in 32-bit floats.
+    """
+    tokens = Tokens.join([window.tokens for window in windows])
+    rows = WindowRows.of(np.array([len(window.tokens) for window in windows]))
+    sums = table.sums(tokens) if precise else table.rounded_sums(tokens)
+    squares = np.einsum("ij,ij->i", sums, sums)
+    norms = np.sqrt(squares)
+    # A sentence such as "Yeah." says little about the topic, so its vector stays short.
+    damping = np.sqrt(norms**2 + 1.0)
+    precision = np.float64 if precise else np.float32
+    document_edges = np.zeros((2, len(tokens)), np.float32)
+    document_edges[0, rows.edges[:-1]] = [window.edges[0] for window in windows]
+    document_edges[1, rows.edges[1:] - 1] = [window.edges[1] for window in windows]
+    signals = [
+        similarities(sums / damping[:, None], rows, precision),
+        repetitions(tokens, table.weights, rows),
+        _layout_signals([window.layout for window in windows], tokens.lengths, rows),
+        np.log1p(tokens.lengths) - 3.0,
+        np.log1p(norms) - 1.0,
+        document_edges,
+    ]
+    vectors = sums / np.sqrt(squares + 1e-12)[:, None]
     if tokens.context is not None:
-        meaning = np.hstack([meaning, tokens.context])
-        signals = np.vstack([signals, _similarities(tokens.context * (norms / np.sqrt(norms**2 + 1.0))[:, None])])
-    return Inputs(meaning, _cues(tokens), np.ascontiguousarray(signals.T, np.float32))
+        vectors = np.hstack([vectors, tokens.context])
+        signals.append(similarities(tokens.context * (norms / damping)[:, None], rows, precision))
+    columns = np.ascontiguousarray(np.vstack(signals, dtype=np.float32).T)
+    return Inputs(vectors, _cues(tokens), columns, np.column_stack([rows.first, rows.end - 1]))
 
 
 def _cues(tokens: Tokens) -> Ints:
-    lengths = tokens.lengths[:, None]
-    first = np.broadcast_to(np.arange(CUES_FIRST), (len(tokens), CUES_FIRST))
-    steps = np.hstack([first, lengths + np.arange(-CUES_LAST, 0)])
-    inside = (steps >= 0) & (steps < lengths)
-    padded = np.append(tokens.ids, PADDING).astype(np.int64)
-    return padded[np.where(inside, tokens.offsets[:-1, None] + steps, -1)]
+    """Take each sentence's first and last token ids, with padding where it is too short."""
+    padded = np.concatenate([np.zeros(CUES_LAST, np.int32), tokens.ids, np.zeros(CUES_FIRST, np.int32)], dtype=np.int32)
+    runs = np.lib.stride_tricks.sliding_window_view(padded, CUES_FIRST)
+    lengths = tokens.lengths[:, None].astype(np.int32)
+    cues = np.empty((len(tokens), CUES_FIRST + CUES_LAST), np.int64)
+    cues[:, :CUES_FIRST] = runs[tokens.offsets[:-1] + CUES_LAST] * (np.arange(CUES_FIRST, dtype=np.int32) < lengths)
+    cues[:, CUES_FIRST:] = runs[tokens.offsets[1:], :CUES_LAST] * (np.arange(CUES_LAST, 0, -1) <= lengths)
+    return cues
 
 
-def _spans(size: int, before: Ints, after: Ints) -> tuple[Ints, Ints, Ints]:
-    gaps = np.arange(size)
-    return np.maximum(gaps - before, 0), gaps, np.minimum(gaps + after, size)
-
-
-def _similarities(vectors: Floats) -> Floats:
-    """Cosines across each gap, with and without the window's mean, and how alike each side is within."""
-    size = len(vectors)
-    mean = vectors.mean(axis=0, dtype=np.float64) * (size / (size + 2))
-    totals = np.zeros((size + 1, vectors.shape[1]))
-    np.cumsum(vectors - mean, axis=0, out=totals[1:])
-    # Products of running totals give the product of any two spans' sums in four look-ups.
-    products, along = totals @ totals.T, totals @ mean
-    low, gap, high = _spans(size, _BEFORE, _AFTER)
-    own = products.diagonal()
-    low_gap, gap_high = products[low, gap], products[gap, high]
-    left = np.maximum(own[gap] - 2 * low_gap + own[low], 0)
-    right = np.maximum(own[high] - 2 * gap_high + own[gap], 0)
-    across = gap_high - own[gap] - products[low, high] + low_gap
-    centred = across / np.sqrt((left + 0.02) * (right + 0.02))
-
-    a, b, square = gap - low, high - gap, mean @ mean
-    left_along, right_along = along[gap] - along[low], along[high] - along[gap]
-    plain = (across + b * left_along + a * right_along + a * b * square) / np.sqrt(
-        (left + 2 * a * left_along + a * a * square + 0.02) * (right + 2 * b * right_along + b * b * square + 0.02)
-    )
-
-    # What a cut here adds to the cohesion, |sum|² / (sentences + 3), of the span around it.
-    scale = right[0].mean() + 0.01
-    wide = slice(2, len(_WIDTHS))
-    gain = (left / (a + 3) + right / (b + 3) - (left + right + 2 * across) / (a + b + 3))[wide] / scale
-    typical = np.full(size, square / (square + scale))
-    return np.vstack([4 * centred, 4 * plain - 2, np.arcsinh(2 * gain - 1), 4 * typical - 1])
-
-
-def _repetitions(tokens: Tokens, weights: Floats) -> Floats:
-    """The share of words that the two sides of each gap have in common, and that each sentence repeats."""
-    size = len(tokens)
-    telling = weights[tokens.ids] > 0.25
-    keys = np.sort(tokens.ids[telling].astype(np.int64) * size + tokens.owners()[telling])
-    word, place = np.divmod(keys[np.diff(keys, prepend=-1) > 0], size)
-    first = np.diff(word, prepend=-1) > 0
-    group = np.cumsum(first) - 1
-    weight = weights[word] * np.log((size + 8) / np.bincount(group)[group]) / np.log(size + 8)
-    since = np.where(first, _NEVER, np.diff(place, prepend=0))
-    until = np.append(since[1:], _NEVER)[: len(since)]
-    mass = np.bincount(place, weight, size)
-
-    # A word is on both sides of a gap when one link between its neighbouring uses spans the gap
-    # and ends within reach on either side.
-    to, link_weight = place[~first], weight[~first]
-    since_link = since[~first]
-    widths = _WIDTHS[:, None]
-    opens = np.maximum(to - since_link + 1, to - widths + 1)
-    closes = np.maximum(np.minimum(to, to - since_link + widths) + 1, opens)
-    rows, cells = np.arange(len(_WIDTHS))[:, None] * (size + 1), len(_WIDTHS) * (size + 1)
-    tiled = np.tile(link_weight, len(_WIDTHS))
-    steps = np.bincount((rows + opens).ravel(), tiled, cells) - np.bincount((rows + closes).ravel(), tiled, cells)
-    shared = np.maximum(np.cumsum(steps.reshape(len(_WIDTHS), -1), axis=1)[:, :size], 0)
-    totals = np.append(0, np.cumsum(mass))
-    low, gap, high = _spans(size, widths, widths)
-    overlap = shared / np.sqrt((totals[gap] - totals[low] + 1) * (totals[high] - totals[gap] + 1))
-
-    bins = len(_REACHES) + 1
-    shares = []
-    for distance in (since, until):
-        counts = np.bincount(np.searchsorted(_REACHES, distance) * size + place, weight, bins * size)
-        shares.append(np.cumsum(counts.reshape(bins, size)[:-1], axis=0))
-    for far, near in ((since, until), (until, since)):  # words that come to stay, and that leave for good
-        for absent, soon in ((8, 4), (48, 24)):
-            shares.append(np.bincount(place, weight * ((far > absent) & (near <= soon)), size)[None])
-    return np.vstack([6 * np.sqrt(overlap + 0.01) - 1.5, 3 * np.vstack(shares) / (mass + 1) - 0.5])
-
-
-def _layout(layout: Layout, lengths: Ints) -> Floats:
-    """Paragraph starts and sizes, and changes of speaker. All zero where the text has no layout."""
-    rows = np.zeros((8, len(lengths)))
-    opens = layout.opens.copy()
-    opens[0] = False
-    # A break after every sentence is a way of saving the file and says nothing of topics.
-    if opens.any() and (layout.speakers.any() or opens[1:].mean() < 0.95):
-        paragraph = np.cumsum(opens)
+def _layout_signals(layouts: Sequence[Layout], lengths: Ints, rows: WindowRows) -> Floats:
+    """Describe paragraph starts and sizes, and changes of speaker. All are zero for a window with no layout."""
+    signals, firsts = np.zeros((8, len(lengths)), np.float32), rows.edges[:-1]
+    opens = np.concatenate([layout.opens for layout in layouts])
+    speakers = np.concatenate([layout.speakers for layout in layouts])
+    opens[firsts] = False
+    breaks, most_speakers = np.bincount(rows.window, opens), np.maximum.reduceat(speakers, firsts)
+    has_paragraphs = (breaks > 0) & ((most_speakers > 0) | (breaks < _PARAGRAPH_RATE_LIMIT * (rows.sizes - 1)))
+    if has_paragraphs.any():
+        paragraph = np.cumsum(opens) + rows.window
         sizes = np.log1p(np.bincount(paragraph, lengths)) / 2 - 2
-        rows[0] = 1
-        rows[1] = 2 * opens
-        rows[2] = sizes[paragraph]
-        rows[3] = opens * sizes[paragraph - 1]
-        rows[4] = opens * np.log(opens.mean()) / 2
-    if layout.speakers.any():
-        spoken = np.bincount(layout.speakers, lengths)
-        rows[5] = 1
-        rows[6, 1:] = 2 * (np.diff(layout.speakers) != 0)
-        rows[7] = 2 * spoken[layout.speakers] / (spoken.max() + 1) - 1
-    return rows
+        signals[0] = 1
+        signals[1] = 2 * opens
+        signals[2] = sizes[paragraph]
+        signals[3] = opens * sizes[paragraph - 1]
+        signals[4] = opens * np.log(np.maximum(breaks, 1) / rows.sizes)[rows.window] / 2
+        signals[:5] *= has_paragraphs[rows.window]
+    if most_speakers.any():
+        first_speaker = running_total(most_speakers + 1)[:-1]  # so that each window's speakers have their own numbers
+        speaker = speakers + first_speaker[rows.window]
+        spoken = np.bincount(speaker, lengths)
+        signals[5] = 1
+        signals[6, 1:] = 2 * (np.diff(speakers) != 0)
+        signals[6, firsts] = 0
+        signals[7] = 2 * spoken[speaker] / (np.maximum.reduceat(spoken, first_speaker)[rows.window] + 1) - 1
+        signals[5:] *= (most_speakers > 0)[rows.window]
+    return signals

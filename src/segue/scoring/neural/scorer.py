@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,19 +12,20 @@ from segue.errors import warn
 from segue.evidence import Evidence, ModelId, Passage
 from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.models.encoder import WIDTH, Encoder
-from segue.models.neural import NETWORK, NeuralFolder
+from segue.models.neural import CONVOLUTIONAL, NETWORK, NeuralFolder
+from segue.scoring.methods import ModelRequest
 from segue.scoring.neural.decision import evidence_from
-from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS, Inputs, Layout, window_inputs
+from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS, Inputs, Layout, Window, network_inputs
 from segue.support.arrays import Floats
 from segue.support.batching import batched
 from segue.support.files import shorten
 
-_AT_ONCE = 2048  # sentences
+_TOKENIZED_AT_ONCE, _SCORED_AT_ONCE = 4096, 1000  # sentences; the second keeps the arrays in the processor's cache
 _UNREADABLE = 0.25  # the share of unknown tokens at which the user is warned
 
 
 def windows(size: int, window: int) -> Iterator[tuple[slice, slice]]:
-    """Each window, and the part of it whose scores are kept: all but an eighth at a cut end."""
+    """Yield each window's rows, and the part of it whose scores are kept: all but an eighth at each cut end."""
     margin, done = window // 8, 0
     while done < size:
         start = max(0, min(done - margin, size - window))
@@ -35,28 +36,44 @@ def windows(size: int, window: int) -> Iterator[tuple[slice, slice]]:
 
 
 def logits(
-    run: Callable[[Inputs], Floats], table: StaticEmbeddings, texts: Iterable[tuple[Tokens, Layout]], window: int
+    run: Callable[[Sequence[Window]], Floats], texts: Iterable[tuple[Tokens, Layout]], window: int
 ) -> list[Floats]:
-    """For each text. `run` is the network: in torch while it trains, and exported after."""
+    """Score each text's sentences. `run` gives a network's logits for some windows, laid end to end."""
 
-    def prepared() -> Iterator[tuple[Inputs, slice]]:
+    def all_windows() -> Iterator[tuple[Window, slice]]:
         for tokens, layout in texts:
             for rows, kept in windows(len(tokens), window):
                 edges = (rows.start == 0, rows.stop == len(tokens))
-                yield window_inputs(table, tokens.span(rows.start, rows.stop), layout.take(rows), edges), kept
+                yield Window(tokens.span(rows.start, rows.stop), layout.take(rows), edges), kept
 
     parts: list[list[Floats]] = []
-    # The features of many windows and then their runs, so that the weights stay in the processor's cache.
-    for some in batched(prepared(), _AT_ONCE, lambda pair: len(pair[0].vectors), _AT_ONCE):
-        for inputs, kept in some:
-            parts += [] if kept.start else [[]]
-            parts[-1].append(run(inputs)[kept])
-    return [np.concatenate(own).astype(np.float64) for own in parts]
+    for batch in batched(all_windows(), _SCORED_AT_ONCE, lambda pair: len(pair[0].tokens), _SCORED_AT_ONCE):
+        found, first = run([one for one, _ in batch]), 0
+        for one, kept in batch:
+            if kept.start == 0:
+                parts.append([])
+            parts[-1].append(found[first + kept.start : first + kept.stop])
+            first += len(one.tokens)
+    return [np.concatenate(own, dtype=np.float64) for own in parts]
+
+
+def run_windows(
+    network: Callable[[Inputs], Floats], table: StaticEmbeddings, method: str, batch: Sequence[Window]
+) -> Floats:
+    """Compute the inputs that a network of this method reads, and run it: in torch in training, or else exported."""
+    if method == CONVOLUTIONAL:
+        return network(network_inputs(table, batch, precise=False))
+    return np.concatenate([network(network_inputs(table, [one], precise=True)) for one in batch])
+
+
+def load_neural(request: ModelRequest) -> "NeuralScorer":
+    assert isinstance(request.folder, NeuralFolder)
+    return NeuralScorer(request.folder, Encoder(request.device))
 
 
 class NeuralScorer:
     def __init__(self, folder: NeuralFolder, encoder: Encoder | None = None) -> None:
-        """`encoder` runs the folder's encoder, if it names one; by default on the processor."""
+        """`encoder` runs the folder's encoder, if it names one; by default that is done on the processor."""
         self._folder = folder
         self._encoder = (encoder or Encoder()) if folder.encoder else None
 
@@ -69,32 +86,45 @@ class NeuralScorer:
 
     @cached_property
     def _session(self) -> Any:
-        opened, more = self._folder.session(NETWORK), self._encoder is not None
+        opened = self._folder.session(NETWORK)
         widths = {given.name: given.shape[-1] for given in opened.get_inputs()}
-        wanted = self._folder.table.codes.shape[1] + more * WIDTH, SIGNALS + more * CONTEXT_SIGNALS
-        if (widths.get("vectors"), widths.get("signals")) != wanted:
+        vectors, signals = self._folder.table.codes.shape[1], SIGNALS
+        if self._encoder is not None:
+            vectors, signals = vectors + WIDTH, signals + CONTEXT_SIGNALS
+        if (widths.get("vectors"), widths.get("signals")) != (vectors, signals):
             raise self._folder.damaged("its network does not match its table")
+        if ("bounds" in widths) != (self._folder.method == CONVOLUTIONAL):
+            raise self._folder.damaged("its network does not match its method")
         return opened
 
-    def _run(self, inputs: Inputs) -> Floats:
-        # One window a call, so that no result depends on what else is being scored.
-        found: Floats = self._session.run(None, {name: rows[None] for name, rows in inputs._asdict().items()})[0][0]
-        return found
+    def run_network(self, inputs: Inputs) -> Floats:
+        """Give two logits for each row. A recurrent network takes one window at a time."""
+        found: Floats = self._session.run(None, graph_inputs(inputs, self._folder.method))[0]
+        return found.reshape(-1, 2)
 
-    def _read(self, passages: Sequence[Passage]) -> Iterator[tuple[Tokens, Layout]]:
+    def _tokenized(self, passages: Sequence[Passage]) -> Iterator[tuple[Tokens, Layout]]:
         sentences = chain.from_iterable(passage.sentences for passage in passages)
-        steps = batched(sentences, _AT_ONCE, lambda _: 1, _AT_ONCE)
-        tokens, done = Tokens.join([self._folder.table.tokenize(some) for some in steps]), 0
+        parts = []
+        while some := list(islice(sentences, _TOKENIZED_AT_ONCE)):
+            parts.append(self._folder.table.tokenize(some))
+        tokens, first = Tokens.join(parts), 0
+        has_unknown = (tokens.ids == self._folder.table.unknown).any()
         for passage in passages:
-            own = tokens.span(done, done := done + len(passage.sentences))
-            self._check_script(passage, own)
+            own = tokens.span(first, first + len(passage.sentences))
+            first += len(own)
+            if has_unknown:
+                self._check_script(passage, own)
             if self._encoder is not None:
                 own = replace(own, context=self._encoder.embed(own))
             yield own, Layout.of(len(own), passage.paragraphs, passage.speakers)
 
+    def logits(self, passages: Sequence[Passage]) -> list[Floats]:
+        run = partial(run_windows, self.run_network, self._folder.table, self._folder.method)
+        return logits(run, self._tokenized(passages), self._folder.window)
+
     def score(self, passages: Sequence[Passage]) -> list[Evidence]:
-        scored, evidence = logits(self._run, self._folder.table, self._read(passages), self._folder.window), []
-        for found, passage in zip(scored, passages, strict=True):
+        evidence = []
+        for found, passage in zip(self.logits(passages), passages, strict=True):
             if passage.odds is not None:
                 found[:, 0] += np.log(passage.odds)
             evidence.append(evidence_from(found, passage.sentences, passage.words))
@@ -109,3 +139,10 @@ class NeuralScorer:
                     f"the model {self.id.name} cannot read the script of {shorten(sample)}, so the cuts follow "
                     "only lengths and paragraphs; check them, or train a model for this language"
                 )
+
+
+def graph_inputs(inputs: Inputs, method: str) -> dict[str, Any]:
+    """Arrange the inputs as the graph of this method takes them."""
+    if method == CONVOLUTIONAL:
+        return inputs._asdict()
+    return {"vectors": inputs.vectors[None], "cues": inputs.cues[None], "signals": inputs.signals[None]}

@@ -9,48 +9,63 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import StaticEmbeddings
-from segue.scoring.neural.features import window_inputs
+from segue.models.neural import RECURRENT
+from segue.scoring.neural.features import Window, network_inputs
+from segue.support.arrays import Bools, Ints
 from segue.training.recipe import Recipe, Source
 from segue.training.static import augment
 from segue.training.static.distil import is_wordlike
 from segue.training.static.examples import Example
 from segue.training.static.joining import Joiner
+from segue.training.static.levels import UNKNOWN
 
-_POOL = 50  # batches drawn at once and sorted by length, to spare padding
+NEARBY = (2, 8, 24)  # the numbers of sentences before and after in which a side task looks for a boundary
+_POOL = 50  # the number of batches that are drawn at once
 
 
 @dataclass(frozen=True)
 class TrainingSource:
-    """One source's training documents, as text and as tokens."""
+    """One source's settings, and its documents as text and as tokens."""
 
-    source: Source
+    recipe: Source
     documents: Sequence[LabelledDocument]
     examples: Sequence[Example]
 
 
 class Batch(NamedTuple):
+    """Windows laid end to end. All but `lengths` have a row for each sentence, and the first four are `Inputs`."""
+
     vectors: Tensor
     cues: Tensor
     signals: Tensor
-    lengths: Tensor
-    labels: Tensor
-    tops: Tensor
+    bounds: Tensor
+    lengths: Tensor  # of the windows
+    labels: Tensor  # the chance that the sentence opens a segment
+    tops: Tensor  # the chance that such a segment is top-level; -1 where that is unknown
+    nearby: Tensor  # whether a boundary lies within each distance in NEARBY, before and after
     opens: Tensor  # hidden paragraph starts; -1 where they are shown or unknown
 
 
-def collate(examples: Sequence[Example], table: StaticEmbeddings) -> Batch:
-    inputs = [window_inputs(table, example.tokens, example.layout, example.edges) for example in examples]
-    hidden = [np.full(len(e), -1) if e.hidden_opens is None else e.hidden_opens.astype(int) for e in examples]
-    columns = [*zip(*inputs, strict=True), [e.labels for e in examples], [e.tops for e in examples], hidden]
-    vectors, cues, signals, labels, tops, opens = (
-        pad_sequence([torch.from_numpy(rows) for rows in column], batch_first=True) for column in columns
-    )
+def collate(examples: Sequence[Example], table: StaticEmbeddings, precise: bool) -> Batch:
+    inputs = network_inputs(table, [Window(e.tokens, e.layout, e.edges) for e in examples], precise)
+    labels, tops = np.concatenate([e.labels for e in examples]), np.concatenate([e.tops for e in examples])
+    opens = np.concatenate([np.full(len(e), UNKNOWN) if e.hidden_opens is None else e.hidden_opens for e in examples])
+    targets = (labels, tops, _nearby(labels, inputs.bounds), opens)
     lengths = torch.tensor([len(example) for example in examples])
-    return Batch(vectors, cues, signals, lengths, labels.float(), tops.float(), opens.float())
+    vectors, cues, signals, bounds = map(torch.from_numpy, inputs)
+    return Batch(vectors, cues, signals, bounds, lengths, *(torch.from_numpy(rows).float() for rows in targets))
+
+
+def _nearby(labels: Bools, bounds: Ints) -> Bools:
+    totals, rows, (first, last) = np.append(0, np.cumsum(labels)), np.arange(len(labels)), bounds.T
+    sides = []
+    for reach in NEARBY:
+        sides.append(totals[rows + 1] > totals[np.maximum(rows - reach, first)])
+        sides.append(totals[np.minimum(rows + reach, last) + 1] > totals[rows])
+    return np.column_stack(sides)
 
 
 def _favour(document: LabelledDocument, source: Source) -> float:
@@ -62,18 +77,19 @@ def _favour(document: LabelledDocument, source: Source) -> float:
 
 
 class BatchSampler:
-    def __init__(self, materials: Sequence[TrainingSource], table: StaticEmbeddings, recipe: Recipe) -> None:
-        self._materials, self._table, self._recipe = materials, table, recipe
-        self._joiners = [Joiner(m.examples, table, m.source.speech) for m in materials]
+    def __init__(self, sources: Sequence[TrainingSource], table: StaticEmbeddings, recipe: Recipe) -> None:
+        self._sources, self._table, self._recipe = sources, table, recipe
+        self._recurrent = recipe.method == RECURRENT
+        self._joiners = [Joiner(source.examples, table, source.recipe.speech) for source in sources]
         # A document longer than the window is drawn more often, so that all sentences are seen alike.
         self._odds = [
             np.cumsum(
                 [
-                    max(1, len(e) / recipe.window) * _favour(d, m.source)
-                    for d, e in zip(m.documents, m.examples, strict=True)
+                    max(1, len(e) / recipe.window) * _favour(d, source.recipe)
+                    for d, e in zip(source.documents, source.examples, strict=True)
                 ]
             )
-            for m in materials
+            for source in sources
         ]
         self._punctuation = np.zeros(len(table.weights), bool)
         for token, index in table.tokenizer.vocabulary().items():
@@ -83,40 +99,43 @@ class BatchSampler:
         pool, done = divmod(first_step, _POOL)
         for number in count(pool):
             for examples in self._pool(np.random.default_rng([self._recipe.seed, number]))[done:]:
-                yield collate(examples, self._table)
+                yield collate(examples, self._table, precise=self._recurrent)
             done = 0
 
     def _pool(self, rng: Generator) -> list[list[Example]]:
-        wanted = _POOL * self._recipe.schedule.batch / sum(m.source.share for m in self._materials)
+        wanted = _POOL * self._recipe.schedule.batch / sum(source.recipe.share for source in self._sources)
         windows: list[Example] = []
-        for index, material in enumerate(self._materials):
-            for join, share in ((False, 1 - material.source.joined), (True, material.source.joined)):
-                left = wanted * material.source.share * share
+        for index, source in enumerate(self._sources):
+            for join, share in ((False, 1 - source.recipe.joined), (True, source.recipe.joined)):
+                left = wanted * source.recipe.share * share
                 while left > 0:
                     windows.append(self._window(index, join, rng))
                     left -= len(windows[-1])
-        windows.sort(key=len)
+        if self._recurrent:  # it pads a batch's windows to one length, so they should be alike
+            windows.sort(key=len)
+        else:
+            windows = [windows[index] for index in rng.permutation(len(windows))]
         totals = np.cumsum([len(window) for window in windows])
         edges = np.searchsorted(totals, np.linspace(0, totals[-1], _POOL + 1)[:-1], side="right")
         ends = np.maximum([*edges[1:], len(windows)], edges + 1)
         return [windows[edges[i] : ends[i]] for i in rng.permutation(_POOL)]
 
     def _window(self, index: int, join: bool, rng: Generator) -> Example:
-        material, chances, size = self._materials[index], self._recipe.augmentation, self._recipe.window
+        source, chances, size = self._sources[index], self._recipe.augmentation, self._recipe.window
         if join:
             example = self._joiners[index].draw(rng).span(0, size)
         else:
             chosen = int(np.searchsorted(self._odds[index], rng.random() * self._odds[index][-1]))
-            example = material.examples[chosen]
-            speech = material.source.speech
+            example = source.examples[chosen]
+            speech = source.recipe.speech
             if speech and rng.random() < 0.3:
                 size = int(rng.integers(size // 3, size))
             # Starts are drawn past both ends, so a document's first and last sentences are not slighted.
             spare = max(0, len(example) - size)
             start = int(np.clip(rng.integers(-size // 3, spare + size // 3 + 1), 0, spare))
             example = example.span(start, start + size)
-            if rng.random() < chances.run_on * (1 if speech else 0.1) and material.source.language == "en":
-                sentences = material.documents[chosen].sentences[start : start + size]
+            if rng.random() < chances.run_on * (1 if speech else 0.1) and source.recipe.language == "en":
+                sentences = source.documents[chosen].sentences[start : start + size]
                 return augment.run_on(example, sentences, self._table)
             if speech and rng.random() < chances.thinned:
                 example = augment.thinned(example, rng)

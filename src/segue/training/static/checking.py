@@ -1,6 +1,7 @@
 """Scores a network in training on the dev splits, as the product would run it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -9,33 +10,29 @@ from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.metrics import scores, tally
 from segue.models.embeddings import StaticEmbeddings
 from segue.scoring.neural.decision import evidence_from
-from segue.scoring.neural.features import Inputs, Layout
-from segue.scoring.neural.scorer import logits
+from segue.scoring.neural.features import Layout
+from segue.scoring.neural.scorer import logits, run_windows
 from segue.support.arrays import Floats, Ints
 from segue.training.static.batches import TrainingSource
 from segue.training.static.examples import Example
-from segue.training.static.network import Network
+from segue.training.static.network import BoundaryNetwork
 
-_SENTENCES = 15_000  # read from each corpus at a check
+_SENTENCES = 15_000  # about this many are read from each corpus at a check
 _SHIFTS = (-1.5, -1.0, -0.6, -0.3, 0.0, 0.3, 0.6, 1.0, 1.5)
 _Prediction = tuple[LabelledDocument, Ints, Floats]  # a document, its running total of words, and its logits
 
 
-def predict(network: Network, table: StaticEmbeddings, example: Example, window: int) -> Floats:
-    """Logits, from the sentences only."""
-    device = network.boundary.bias.device
-
-    def run(inputs: Inputs) -> Floats:
-        with torch.inference_mode():
-            found: Floats = network(*(torch.from_numpy(rows)[None].to(device) for rows in inputs))[0].cpu().numpy()
-        return found
-
-    return logits(run, table, [(example.tokens, Layout.of(len(example)))], window)[0]
+def predict(network: BoundaryNetwork, table: StaticEmbeddings, example: Example, window: int) -> Floats:
+    """Give an example's logits, from its sentences only."""
+    run = partial(run_windows, network.predict, table, network.method)
+    return logits(run, [(example.tokens, Layout.of(len(example)))], window)[0]
 
 
-def _predictions(network: Network, material: TrainingSource, table: StaticEmbeddings, window: int) -> list[_Prediction]:
+def _predictions(
+    network: BoundaryNetwork, source: TrainingSource, table: StaticEmbeddings, window: int
+) -> list[_Prediction]:
     predictions, read = [], 0
-    for document, example in zip(material.documents, material.examples, strict=True):
+    for document, example in zip(source.documents, source.examples, strict=True):
         predictions.append((document, document.document().word_totals, predict(network, table, example, window)))
         if (read := read + len(example)) > _SENTENCES:
             break
@@ -51,25 +48,27 @@ def _pk(predictions: Sequence[_Prediction], shift: float = 0.0) -> float:
 
 
 def on_dev(
-    network: Network, materials: Sequence[TrainingSource], table: StaticEmbeddings, window: int
+    network: BoundaryNetwork, sources: Sequence[TrainingSource], table: StaticEmbeddings, window: int
 ) -> tuple[float, float]:
-    """Loss and Pk, averaged by the corpora's shares. A loss of 1 is that of knowing only the rate of cuts."""
+    """Give the loss and Pk, averaged by the corpora's shares. A loss of 1 is that of knowing only the rate of cuts."""
     results = []
-    for material in materials:
-        predictions = _predictions(network, material, table, window)
+    for source in sources:
+        predictions = _predictions(network, source, table, window)
         found = np.concatenate([values[1:, 0] for _, _, values in predictions])
-        labels = np.concatenate([example.labels[1:] for example in material.examples[: len(predictions)]])
+        labels = np.concatenate([example.labels[1:] for example in source.examples[: len(predictions)]])
         rate = (labels.sum() + 0.5) / (len(labels) + 1)
         entropy = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate)
         total = np.logaddexp(0, np.where(labels, -found, found)).sum()
         results.append([total / max(1, len(labels)) / entropy, _pk(predictions)])
-    loss, pk = np.average(results, axis=0, weights=[material.source.share for material in materials])
+    loss, pk = np.average(results, axis=0, weights=[source.recipe.share for source in sources])
     return round(float(loss), 5), round(float(pk), 2)
 
 
-def calibrate(network: Network, materials: Sequence[TrainingSource], table: StaticEmbeddings, window: int) -> float:
+def calibrate(
+    network: BoundaryNetwork, sources: Sequence[TrainingSource], table: StaticEmbeddings, window: int
+) -> float:
     """Move the network's bias to where dev Pk is lowest, and return the shift. A larger one must earn more."""
-    predictions = [pair for material in materials for pair in _predictions(network, material, table, window)]
+    predictions = [pair for source in sources for pair in _predictions(network, source, table, window)]
     shift = min(_SHIFTS, key=lambda shift: _pk(predictions, shift) + abs(shift))
     with torch.no_grad():
         network.boundary.bias.add_(shift)

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from segue.evaluation.labelled import LabelledDocument
-from segue.scoring.neural.decision import sigmoid
 from segue.support.arrays import Floats
 
 UNKNOWN = -1.0
 
 
 def known_tops(document: LabelledDocument) -> Floats:
-    """For each boundary, 1 if it is top-level and 0 if not."""
+    """Give 1 for each boundary that is top-level and 0 for each that is not, if the document has levels."""
     if not document.levels:
         return np.full(len(document.boundaries), UNKNOWN)
     return np.array([level == min(document.levels) for level in document.levels], np.float64)
@@ -24,7 +24,7 @@ def _headings(document: LabelledDocument) -> list[str]:
 
 
 def guessed_tops(documents: Sequence[LabelledDocument], like: Sequence[LabelledDocument]) -> list[Floats]:
-    """The chance that each boundary is top-level, by a logistic regression on `like`, which has levels."""
+    """Estimate the chance that each boundary is top-level, by a logistic regression on `like`, which has levels."""
     like = [document for document in like if document.levels]
     if not like:
         return [known_tops(document) for document in documents]
@@ -32,7 +32,7 @@ def guessed_tops(documents: Sequence[LabelledDocument], like: Sequence[LabelledD
     seen = Counter(pair for d in like for pair in zip(_headings(d), known_tops(d).tolist(), strict=True))
 
     def describe(document: LabelledDocument, own: Floats) -> Floats:
-        """`own` is left out of its heading's counts, or the regression would read the answer there."""
+        """Give each boundary's features. Its `own` label is left out of the counts, or it would be read there."""
         headings = _headings(document)
         sizes = np.diff([0, *document.boundaries, len(document.sentences)])
         odds = [
@@ -41,14 +41,14 @@ def guessed_tops(documents: Sequence[LabelledDocument], like: Sequence[LabelledD
         ]
         common = np.log1p([uses[heading] for heading in headings]) / 4
         ones, places = np.ones(len(headings)), np.arange(len(headings))
-        columns = [ones, odds, common, np.roll(common, 1), places == 0, places == len(headings) - 1]
+        columns = [odds, common, np.roll(common, 1), places == 0, places == len(headings) - 1]
         columns += [ones * np.log(len(sizes)), np.log(sizes[1:]), [any(map(str.isdigit, h)) for h in headings]]
         return np.array(columns, np.float64).T
 
     rows = np.vstack([describe(document, known_tops(document)) for document in like])
-    truth, weights = np.concatenate([known_tops(document) for document in like]), np.zeros(rows.shape[1])
-    for _ in range(12):  # Newton's method, with a slight ridge
-        chance = sigmoid(rows @ weights)
-        curvature = (rows.T * chance * (1 - chance)) @ rows + np.eye(len(weights))
-        weights += np.linalg.solve(curvature, rows.T @ (truth - chance) - weights)
-    return [sigmoid(describe(d, np.full(len(d.boundaries), UNKNOWN)) @ weights) for d in documents]
+    truth = np.concatenate([known_tops(document) for document in like])
+    if truth.all():  # there is nothing to tell apart
+        return [np.ones(len(document.boundaries)) for document in documents]
+    described = np.vstack([describe(d, np.full(len(d.boundaries), UNKNOWN)) for d in documents])
+    chances = LogisticRegression(solver="newton-cholesky").fit(rows, truth).predict_proba(described)[:, 1]
+    return np.split(chances, np.cumsum([len(document.boundaries) for document in documents[:-1]]))

@@ -1,142 +1,94 @@
-"""The network of the `fast` model: a light sentence encoder under Xing et al.'s label network."""
+"""What the recurrent and the convolutional network share: their outputs, and the losses on them."""
+
+from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from segue.scoring.neural.features import PADDING, SIGNALS
-from segue.training.layers import BOUNDARY_WEIGHT, BiLSTM, Coherence, RestrictedAttention, real_steps
+from segue.scoring.neural.features import Inputs
+from segue.scoring.neural.scorer import graph_inputs
+from segue.support.arrays import Floats
 from segue.training.recipe import NetworkRecipe
-from segue.training.static.batches import Batch
+from segue.training.static.batches import NEARBY, Batch
 
-_RARE = 1  # the cue shared by uncommon tokens
-_PLACES = [0, 1, 2, 3, -2, -1]  # cues that are read with their position
-TOPICS = 100  # clusters, for the task of predicting topics
-_NEARBY = (2, 8, 24)  # sentences before and after, in which the side task looks for a boundary
+TOPICS = 100  # the number of clusters, for the side task of predicting topics
 
 
-class SentenceEncoder(nn.Module):
-    cue_of: Tensor
+class BoundaryNetwork(nn.Module):
+    """Gives each sentence two logits: that it opens a segment and, if so, that it opens a top-level one."""
 
-    def __init__(self, width: int, commonness: Tensor, recipe: NetworkRecipe) -> None:
-        super().__init__()
-        self.recipe = recipe
-        common = commonness.argsort(descending=True, stable=True)[: recipe.cue_tokens]
-        cue_of = torch.full((len(commonness),), _RARE, dtype=torch.int32)
-        cue_of[common] = torch.arange(2, len(common) + 2, dtype=torch.int32)
-        cue_of[PADDING] = 0
-        self.register_buffer("cue_of", cue_of)
-        self.placed = nn.Parameter(0.1 * torch.randn(len(common) + 2, 16))
-        self.pooled = nn.Parameter(0.1 * torch.randn(len(common) + 2, 32))
-        self.cues = nn.Linear(16 * len(_PLACES) + 32, 64)
-        self.meaning = nn.Linear(width, 48)
-        self.signals = nn.Linear(SIGNALS, 64)
-        self.size = 64 + 48 + 64
+    method: ClassVar[str]  # the method that its model folder names
+    recipe: NetworkRecipe
+    topic_centres: Tensor
+
+    def add_outputs(self, width: int, table_width: int) -> None:
+        """Add the layers that read each sentence's state. All but the first two serve only the side tasks of training."""
+        self.boundary = nn.Linear(width, 1)
+        self.top = nn.Linear(width, 1)
+        self.nearby = nn.Linear(width, 2 * len(NEARBY))
+        self.paragraph = nn.Linear(width, 1)
+        nn.init.constant_(self.boundary.bias, -2.5)
+        if self.recipe.topics:
+            self.topic = nn.Linear(width, TOPICS)
+            self.register_buffer("topic_centres", torch.zeros(TOPICS, table_width))
+
+    def input_layers(self) -> tuple[nn.Linear, nn.Linear]:
+        """Give the layers that read the vectors and the signals."""
+        raise NotImplementedError
 
     def widen(self, vectors: int, signals: int) -> None:
-        """Take these many inputs. The new ones have zero weights, so they change nothing until trained."""
-        for layer, size in ((self.meaning, vectors), (self.signals, signals)):
+        """Take this many inputs. The new ones have zero weights, so they change nothing until they are trained."""
+        for layer, size in zip(self.input_layers(), (vectors, signals), strict=True):
             layer.weight = nn.Parameter(functional.pad(layer.weight.detach(), (0, size - layer.in_features)))
             layer.in_features = size
 
-    def share_cues(self, vectors: Tensor) -> None:
-        """An uncommon token takes the cue of the most like common one, so "Cependant" can learn from "However"."""
-        if self.recipe.cue_likeness == 1:
-            return
-        vectors = functional.normalize(vectors)
-        common = torch.nonzero(self.cue_of > _RARE)[:, 0]
-        for rare in torch.split(torch.nonzero(self.cue_of == _RARE)[:, 0], 4096):
-            likeness, nearest = (vectors[rare] @ vectors[common].T).max(dim=1)
-            self.cue_of[rare] = torch.where(likeness > self.recipe.cue_likeness, self.cue_of[common[nearest]], _RARE)
+    def outputs(self, states: Tensor) -> Tensor:
+        return torch.cat([self.boundary(states), self.top(states)], dim=-1)
 
-    def forward(self, vectors: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
-        ids = self.cue_of[tokens].long()
-        if self.training:
-            ids = torch.where(
-                torch.rand(ids.shape, device=ids.device) < self.recipe.token_dropout, ids.clamp(max=_RARE), ids
-            )
-            # The same maximum as below, with a much quicker gradient.
-            pooled = functional.embedding_bag(ids.flatten(0, 1), self.pooled, mode="max").view(*ids.shape[:2], -1)
-        else:
-            pooled = functional.embedding(ids, self.pooled).amax(dim=2)
-        placed = functional.embedding(ids[..., _PLACES], self.placed).flatten(2)
-        cues = functional.relu(self.cues(torch.cat([placed, pooled], dim=-1)))
-        meaning = self.meaning(4 * vectors)
-        if self.training:  # in an unfamiliar kind of text these mislead, and the signals must do alone
-            kept = torch.rand(2, len(ids), 1, 1, device=ids.device) >= self.recipe.input_dropout
-            cues, meaning = cues * kept[0], meaning * kept[1]
-        words = functional.dropout(torch.cat([cues, meaning], dim=-1), self.recipe.dropout, self.training)
-        return torch.cat([words, functional.relu(self.signals(signals))], dim=-1)
+    def output_loss(self, states: Tensor, batch: Batch) -> Tensor:
+        """Add up the losses of the outputs, given a row of `states` for each sentence of the batch."""
+        tasks = (
+            (1.0, self.boundary, batch.labels[:, None]),
+            (self.recipe.levels, self.top, batch.tops[:, None]),
+            (self.recipe.nearby, self.nearby, batch.nearby),
+            (self.recipe.paragraphs, self.paragraph, batch.opens[:, None]),
+        )
+        is_gap = _is_gap(batch)
+        return torch.stack([weight * mean_error(layer(states), truth, is_gap) for weight, layer, truth in tasks]).sum()
 
-
-class Network(nn.Module):
-    topic_centres: Tensor
-
-    def __init__(self, width: int, commonness: Tensor, recipe: NetworkRecipe) -> None:
-        """`commonness` is each token's frequency in the training data."""
-        super().__init__()
-        hidden = recipe.hidden
-        self.recipe = recipe
-        self.encoder = SentenceEncoder(width, commonness, recipe)
-        self.first = BiLSTM(self.encoder.size, hidden)
-        self.coherence = Coherence(hidden) if recipe.coherence else None
-        self.attention = RestrictedAttention(2 * hidden) if recipe.attention else None
-        self.second = BiLSTM(4 * hidden, hidden) if recipe.attention else None
-        self.dropout = nn.Dropout(recipe.dropout)
-        self.boundary = nn.Linear(2 * hidden, 1)
-        self.top = nn.Linear(2 * hidden, 1)
-        self.nearby = nn.Linear(2 * hidden, 2 * len(_NEARBY))
-        self.paragraph = nn.Linear(2 * hidden, 1)
-        nn.init.constant_(self.boundary.bias, -2.5)
-        if recipe.topics:
-            self.topic = nn.Linear(2 * hidden, TOPICS)
-            self.register_buffer("topic_centres", torch.zeros(TOPICS, width))
-
-    def _states(self, vectors: Tensor, cues: Tensor, signals: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor]:
-        first = last = self.first(self.encoder(vectors, cues, signals), lengths)
-        if self.attention is not None and self.second is not None:
-            dropped = self.dropout(first)
-            last = self.second(torch.cat([dropped, self.attention(dropped, lengths)], dim=-1), lengths)
-        return first, last
-
-    def forward(self, vectors: Tensor, cues: Tensor, signals: Tensor, lengths: Tensor | None = None) -> Tensor:
-        """For each sentence, the logit that it opens a segment and, if so, that it opens a top-level one."""
-        last = self._states(vectors, cues, signals, lengths)[1]
-        return torch.cat([self.boundary(last), self.top(last)], dim=-1)
+    def topic_loss(self, states: Tensor, batch: Batch) -> Tensor | float:
+        """Yu et al.'s task: predict the cluster that is nearest to what the window holds of a sentence's segment."""
+        if not self.recipe.topics:
+            return 0.0
+        cosines = batch.vectors[:, : self.topic_centres.shape[1]] @ self.topic_centres.T
+        is_gap = _is_gap(batch)
+        segments = ((batch.labels >= 0.5) | ~is_gap).cumsum(dim=0) - 1
+        topics = torch.zeros_like(cosines).index_add(0, segments, cosines).argmax(dim=-1)[segments]
+        errors = functional.cross_entropy(self.topic(states), topics, reduction="none")
+        return self.recipe.topics * (errors * is_gap).sum() / is_gap.sum().clamp(min=1)
 
     def loss(self, batch: Batch) -> Tensor:
-        first, last = self._states(batch.vectors, batch.cues, batch.signals, batch.lengths)
-        gaps = real_steps(batch.lengths, batch.labels.shape[1])[:, 1:].float()
+        raise NotImplementedError
 
-        def error(logits: Tensor, truth: Tensor) -> Tensor:
-            each = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
-            return ((each * (truth >= 0)).mean(dim=-1) * gaps).sum() / gaps.sum().clamp(min=1)
+    def for_export(self) -> "BoundaryNetwork":
+        """Give the network to export. This one may be changed."""
+        return self
 
-        labels = batch.labels[:, 1:, None]
-        loss = error(self.boundary(last)[:, 1:], labels)
-        loss = loss + self.recipe.levels * error(self.top(last)[:, 1:], batch.tops[:, 1:, None])
-        loss = loss + self.recipe.nearby * error(self.nearby(last)[:, 1:], _nearby(batch.labels)[:, 1:])
-        loss = loss + self.recipe.paragraphs * error(self.paragraph(last)[:, 1:], batch.opens[:, 1:, None])
-        if self.recipe.topics:
-            each = functional.cross_entropy(self.topic(first).mT, self._topics(batch), reduction="none")
-            loss = loss + self.recipe.topics * (each[:, 1:] * gaps).sum() / gaps.sum().clamp(min=1)
-        if self.coherence is None:
-            return loss
-        coherence = error(self.coherence(first, batch.lengths)[..., None], 1 - labels)
-        return BOUNDARY_WEIGHT * loss + (1 - BOUNDARY_WEIGHT) * coherence
-
-    def _topics(self, batch: Batch) -> Tensor:
-        """For each sentence, the cluster nearest to what the window holds of its segment."""
-        cosines = batch.vectors[..., : self.topic_centres.shape[1]] @ self.topic_centres.T
-        segments = batch.labels.long().cumsum(dim=1)
-        totals = functional.pad(torch.zeros_like(cosines), (0, 0, 0, 1))
-        return totals.scatter_add(1, segments[..., None].expand_as(cosines), cosines).argmax(dim=-1).gather(1, segments)
+    def predict(self, inputs: Inputs) -> Floats:
+        device = self.boundary.bias.device
+        tensors = [torch.from_numpy(rows).to(device) for rows in graph_inputs(inputs, self.method).values()]
+        with torch.inference_mode():
+            logits: Floats = self(*tensors).cpu().numpy()
+        return logits.reshape(-1, 2)
 
 
-def _nearby(labels: Tensor) -> Tensor:
-    sides = [
-        functional.max_pool1d(functional.pad(labels, padding), reach + 1, stride=1)
-        for reach in _NEARBY
-        for padding in ((reach, 0), (0, reach))
-    ]
-    return torch.stack(sides, dim=-1)
+def _is_gap(batch: Batch) -> Tensor:
+    """Mark every sentence but the first of each window, which has no gap before it."""
+    return batch.bounds[:, 0] != torch.arange(len(batch.bounds), device=batch.bounds.device)
+
+
+def mean_error(logits: Tensor, truth: Tensor, counted: Tensor) -> Tensor:
+    """Average the binary cross-entropy over the `counted` rows. A negative truth is unknown, and costs nothing."""
+    errors = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+    return ((errors * (truth >= 0)).mean(dim=-1) * counted).sum() / counted.sum().clamp(min=1)

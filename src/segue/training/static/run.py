@@ -12,23 +12,28 @@ import torch
 from segue.errors import InputError
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.report import Report
+from segue.models.bundled import MULTILINGUAL
 from segue.models.embeddings import StaticEmbeddings, unit
 from segue.models.encoder import WIDTH
-from segue.models.neural import NeuralFolder, bundled, find_model, write_model
+from segue.models.neural import CONVOLUTIONAL, NeuralFolder, bundled, find_model, write_model
 from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS
 from segue.segmenter import load
 from segue.training.clusters import cluster
-from segue.training.data import Data, sampled
-from segue.training.export import from_onnx, to_onnx
+from segue.training.data import TrainingRun, sampled
 from segue.training.loop import Plan, fit
-from segue.training.recipe import Recipe
+from segue.training.recipe import Recipe, Source
 from segue.training.static.batches import Batch, BatchSampler, TrainingSource
 from segue.training.static.checking import calibrate, on_dev
 from segue.training.static.contexts import CachedEncoder
+from segue.training.static.convolutional import ConvolutionalNetwork
 from segue.training.static.distil import distil
 from segue.training.static.examples import Example
+from segue.training.static.export import from_onnx, to_onnx
 from segue.training.static.levels import guessed_tops, known_tops
-from segue.training.static.network import TOPICS, Network
+from segue.training.static.network import TOPICS, BoundaryNetwork
+from segue.training.static.recurrent import RecurrentNetwork
+from segue.training.static.teachers import Teachers
+from segue.training.static.transfer import transferred
 from segue.training.workspace import workspace
 
 logger = logging.getLogger(__name__)
@@ -38,53 +43,56 @@ _WARM_UP = 0.04  # of the steps; the rate then falls in a straight line to nothi
 _Corpora = Sequence[Sequence[LabelledDocument]]
 
 
-def run(data: Data, output: Path, base: NeuralFolder | None, device: str = "cpu") -> None:
-    """`base` is the model to start from, if any."""
-    recipe = data.recipe if base is None else replace(data.recipe, window=base.window)
-    if base is not None and base.encoder:
-        recipe = replace(recipe, encoder=base.encoder)
-    torch.manual_seed(recipe.seed)
-    adapted = None if base is None else from_onnx(base, recipe.network)
+def train_neural(run: TrainingRun) -> None:
+    recipe, base = run.recipe, run.base
+    if base is not None:
+        recipe = replace(recipe, method=base.method, window=base.window, encoder=base.encoder or recipe.encoder)
     origin = {"recipe": asdict(recipe), "from": None if base is None else base.id._asdict()}
     adapting = base is not None and len(recipe.sources) == 1  # to a corpus whose own granularity is wanted
-    with workspace(output, origin, chain(*data.train, *data.dev)) as work:
-        table = _table(work, recipe, data.train) if base is None else base.table
-        the = table.tokenizer.vocabulary().get("the")
-        if recipe.encoder and the != bundled().table.tokenizer.vocabulary()["the"]:
+    with workspace(run.output, origin, chain(*run.train, *run.dev)) as work:
+        table = _table(work, recipe, run.train) if base is None else base.table
+        if recipe.encoder and table.tokenizer.vocabulary().get("the") != bundled().table.tokenizer.vocabulary()["the"]:
             raise InputError(f"{recipe.name}: its encoder reads only English; train from 'fast' on English text")
+        teachers = Teachers(recipe, table)
         logger.info(
             "Tokenizing, and embedding sentences that are not in the cache." if recipe.encoder else "Tokenizing."
         )
-        train, dev = _materials(recipe, data.train, table, 1), _materials(recipe, data.dev, table, 1 / 5)
-        network = adapted or _new_network(recipe, train, table)
-        if recipe.encoder:
-            network.encoder.widen(table.codes.shape[1] + WIDTH, SIGNALS + CONTEXT_SIGNALS)
-        if recipe.network.topics:
-            network.topic_centres.copy_(_topic_centres(train, table, recipe.seed))
+        train = _tokenized(recipe, recipe.sources, run.train, table, 1)
+        dev_sources = [replace(source, levels_like="") for source in recipe.dev_sources or recipe.sources]
+        dev = _tokenized(recipe, dev_sources, run.dev, table, 1 / 5)
+        network = _first_network(recipe, base, train, table).to(run.device)
         torch.set_flush_denormal(True)
         try:
-            best = fit(network, _plan(network.to(device), recipe, train, dev, table), work)
+            best = fit(network, _plan(network, recipe, train, dev, table, teachers), work)
         finally:
             torch.set_flush_denormal(False)
         if adapting:
             best["shift"] = calibrate(network, dev, table, recipe.window)
-        write_model(work / "model", recipe.name, recipe.window, table, to_onnx(network), origin | best, recipe.encoder)
+        config = {"window": recipe.window, "training": origin | best}
+        if recipe.encoder:
+            config["encoder"] = recipe.encoder
+        write_model(work / "model", recipe.name, recipe.method, table, to_onnx(network), **config)
     if base is not None and adapting:
-        report = Report("The held-out documents, which also chose the checkpoint", [d for p in data.dev for d in p])
+        report = Report("The held-out documents, which also chose the checkpoint", list(chain(*run.dev)))
         report.add_model("before", load(base.path))
-        report.add_model("after", load(output))
+        report.add_model("after", load(run.output))
         logger.info(f"\n{report}\n")
-    logger.info(f"Wrote {output}, with the weights of step {best['step']:,}.")
+    logger.info(f"Wrote {run.output}, with the weights of step {best['step']:,}.")
+
+
+def run(data, output, base, device="cpu"):  # type: ignore[no-untyped-def]
+    TrainingRun(*data, output, device, base).start()
 
 
 def _plan(
-    network: Network,
+    network: BoundaryNetwork,
     recipe: Recipe,
     train: Sequence[TrainingSource],
     dev: Sequence[TrainingSource],
     table: StaticEmbeddings,
+    teachers: Teachers,
 ) -> Plan:
-    schedule, supply, device = recipe.schedule, BatchSampler(train, table, recipe), network.boundary.bias.device
+    schedule, sampler, device = recipe.schedule, BatchSampler(train, table, recipe), network.boundary.bias.device
     optimizer = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
@@ -94,36 +102,56 @@ def _plan(
         return schedule.rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
     def losses(first_step: int) -> Iterator[torch.Tensor]:
-        return (network.loss(Batch(*(part.to(device) for part in batch))) for batch in supply.batches(first_step))
+        for batch in sampler.batches(first_step):
+            yield network.loss(Batch(*(part.to(device) for part in teachers.softened(batch))))
 
     def check() -> dict[str, float]:
-        return dict(zip(("loss", "pk"), on_dev(network, materials=dev, table=table, window=recipe.window), strict=True))
+        loss, pk = on_dev(network, sources=dev, table=table, window=recipe.window)
+        return {"loss": loss, "pk": pk}
 
-    return Plan(schedule.steps, schedule.check_every, recipe.seed, optimizer, rate, losses, check)
+    averaged_steps = round(schedule.average * schedule.steps)
+    return Plan(
+        schedule.steps, schedule.check_every, recipe.seed, optimizer, rate, losses, check, averaged_steps=averaged_steps
+    )
 
 
-def _topic_centres(materials: Sequence[TrainingSource], table: StaticEmbeddings, seed: int) -> torch.Tensor:
-    examples = (example for material in materials for example in material.examples[:_CLUSTERED])
+def _topic_centres(sources: Sequence[TrainingSource], table: StaticEmbeddings, seed: int) -> torch.Tensor:
+    examples = (example for source in sources for example in source.examples[:_CLUSTERED])
     segments = np.vstack([np.add.reduceat(unit(table.sums(e.tokens)), e.segment_edges()[:-1]) for e in examples])
     if len(segments) < 2 * TOPICS:
         raise InputError(f"network.topics needs {2 * TOPICS} segments, and there are {len(segments)}; set it to 0")
     return torch.from_numpy(cluster(segments, TOPICS, seed).centres)
 
 
-def _new_network(recipe: Recipe, materials: Sequence[TrainingSource], table: StaticEmbeddings) -> Network:
-    commonness = np.zeros(len(table.weights))
-    for material in materials:
-        counts = np.bincount(np.concatenate([e.tokens.ids for e in material.examples]), minlength=len(commonness))
-        commonness += material.source.share * counts / max(1, counts.sum())
+def _first_network(
+    recipe: Recipe, base: NeuralFolder | None, sources: Sequence[TrainingSource], table: StaticEmbeddings
+) -> BoundaryNetwork:
+    """Make the network that training starts from."""
+    commonness, static = torch.zeros(len(table.weights), dtype=torch.float64), torch.from_numpy(table.codes)
+    for source in sources:
+        counts = np.bincount(np.concatenate([e.tokens.ids for e in source.examples]), minlength=len(commonness))
+        commonness += torch.from_numpy(source.recipe.share * counts / max(1, counts.sum()))
     torch.manual_seed(recipe.seed)
-    network = Network(table.codes.shape[1], torch.from_numpy(commonness), recipe.network)
-    network.encoder.share_cues(torch.from_numpy(table.codes).float())
+    network: BoundaryNetwork
+    if base is not None:
+        network = from_onnx(base, recipe.network, commonness)
+    elif recipe.transfer:
+        network = transferred(find_model(recipe.transfer), table, commonness, recipe.network)
+    elif recipe.method == CONVOLUTIONAL:
+        network = ConvolutionalNetwork(static, commonness, recipe.network)
+    else:
+        network = RecurrentNetwork(static.shape[1], commonness, recipe.network)
+        network.encoder.share_cues(static.float())
+    if recipe.encoder:
+        network.widen(static.shape[1] + WIDTH, SIGNALS + CONTEXT_SIGNALS)
+    if recipe.network.topics:
+        network.topic_centres.copy_(_topic_centres(sources, table, recipe.seed))
     return network
 
 
 def _table(work: Path, recipe: Recipe, train: _Corpora) -> StaticEmbeddings:
-    if recipe.table.teacher == "fast":
-        return bundled().table
+    if recipe.table.teacher in ("fast", MULTILINGUAL):
+        return bundled(recipe.table.teacher).table
     kept = work / "table"
     if not (kept / "config.json").exists():
         logger.info(f"Distilling the token table from {recipe.table.teacher}.")
@@ -133,18 +161,20 @@ def _table(work: Path, recipe: Recipe, train: _Corpora) -> StaticEmbeddings:
             group += [sentence for document in corpus for sentence in document.sentences]
         samples = {name: group[:: max(1, len(group) // _SAMPLE)] for name, group in groups.items()}
         table = distil(recipe.table, samples, recipe.seed)
-        write_model(kept, recipe.name, recipe.window, table, b"", None)
+        write_model(kept, recipe.name, recipe.method, table, b"", window=recipe.window)
     return find_model(kept).table
 
 
-def _materials(recipe: Recipe, corpora: _Corpora, table: StaticEmbeddings, part: float) -> list[TrainingSource]:
-    """`part` is the share of each source's `most_sentences` to take."""
+def _tokenized(
+    recipe: Recipe, sources: Sequence[Source], corpora: _Corpora, table: StaticEmbeddings, part: float
+) -> list[TrainingSource]:
+    """Tokenize a sample of each corpus. `part` is the share of its source's `most_sentences` to take."""
     encoder = CachedEncoder() if recipe.encoder else None
-    named = {source.name: corpus for source, corpus in zip(recipe.sources, corpora, strict=True)}
-    materials = []
-    for source, corpus in zip(recipe.sources, corpora, strict=True):
+    named = {source.name: corpus for source, corpus in zip(sources, corpora, strict=True)}
+    tokenized = []
+    for source, corpus in zip(sources, corpora, strict=True):
         tops = guessed_tops(corpus, named[source.levels_like]) if source.levels_like else [*map(known_tops, corpus)]
         chosen = sampled(corpus, round(part * source.most_sentences), recipe.seed)
         examples = [Example.of(corpus[index], tops[index], table, encoder) for index in chosen]
-        materials.append(TrainingSource(source, [corpus[index] for index in chosen], examples))
-    return materials
+        tokenized.append(TrainingSource(source, [corpus[index] for index in chosen], examples))
+    return tokenized
