@@ -23,7 +23,7 @@ class BoundaryNetwork(nn.Module):
     topic_centres: Tensor
 
     def add_outputs(self, width: int, table_width: int) -> None:
-        """Add the layers that read each sentence's state. All but the first two serve only the side tasks of training."""
+        """Add the layers that read each sentence's state. All but the first two serve only side tasks."""
         self.boundary = nn.Linear(width, 1)
         self.top = nn.Linear(width, 1)
         self.nearby = nn.Linear(width, 2 * len(NEARBY))
@@ -38,7 +38,7 @@ class BoundaryNetwork(nn.Module):
         raise NotImplementedError
 
     def widen(self, vectors: int, signals: int) -> None:
-        """Take this many inputs. The new ones have zero weights, so they change nothing until they are trained."""
+        """Take this many inputs. The new ones have zero weights, so they change nothing until trained."""
         for layer, size in zip(self.input_layers(), (vectors, signals), strict=True):
             layer.weight = nn.Parameter(functional.pad(layer.weight.detach(), (0, size - layer.in_features)))
             layer.in_features = size
@@ -58,7 +58,7 @@ class BoundaryNetwork(nn.Module):
         return torch.stack([weight * mean_error(layer(states), truth, is_gap) for weight, layer, truth in tasks]).sum()
 
     def topic_loss(self, states: Tensor, batch: Batch) -> Tensor | float:
-        """Yu et al.'s task: predict the cluster that is nearest to what the window holds of a sentence's segment."""
+        """Yu et al.'s task: predict the cluster nearest to what the window holds of a sentence's segment."""
         if not self.recipe.topics:
             return 0.0
         cosines = batch.vectors[:, : self.topic_centres.shape[1]] @ self.topic_centres.T
