@@ -1,8 +1,7 @@
-"""Titles for segments: a heading where there is one, otherwise the segment's most title-like phrase."""
+"""Titles and summaries of segments. By default a title is a heading, or else one of the segment's own phrases."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,46 +9,39 @@ from segue.cutting import layout
 from segue.document import GUESSED, Document
 from segue.support.batching import batched
 from segue.text.languages import ENGLISH
-from segue.text.stop_words import CONNECTORS, FILLERS
-from segue.titles.phrases import Phrases, stem
-from segue.titles.ranker import Ranker
+from segue.titles.extracted import fill_titles
 
+INTRODUCTION = "Introduction"
 _BLOCK = 200_000  # characters of neighbouring segments that are compared with each other
 _READ = 40_000  # characters of one segment
-_TRIED = 30  # phrases, in search of one unlike the neighbours' titles
-_INTRODUCTION = 300  # words at most
-_PASSING = 4.0  # taken from the score of a phrase that a long segment only touches on
-_TWO_SUBJECTS = 1500  # characters; a longer English segment may be titled "This and that"
-_RUNNER_UP = 3.0  # if the second phrase scores within this of the first
-
-
-@cache
-def _ranker() -> Ranker:
-    return Ranker.load()
+_LONGEST_INTRODUCTION = 300  # words
 
 
 def make_titles(document: Document, edges: Sequence[int], given: Mapping[int, str]) -> list[str]:
-    """`edges` are the segments' first sentences, then the end. `given` titles are kept as they are."""
-    fixed = _from_headings(document) | dict(given)
+    """Title each segment. `edges` are the segments' first sentences, then the end. `given` titles are kept."""
+    fixed = heading_titles(document) | dict(given)
     titles = [fixed.get(first) for first in edges[:-1]]
-    if len(titles) > 2 and titles[0] is None and _opens_with_introduction(document, edges[1]):
-        titles[0] = "Introduction"
+    if titles and titles[0] is None and opens_with_introduction(document, edges):
+        titles[0] = INTRODUCTION
     if None in titles:
-        start = 0
-        for texts in batched(_prose(document, edges), len(titles), len, _BLOCK):
-            _fill(titles, texts, range(start, start := start + len(texts)), document.lang)
+        for start, texts in prose_blocks(document, edges):
+            fill_titles(titles, texts, start, document.lang)
     return [title or "" for title in titles]
 
 
-def _opens_with_introduction(document: Document, end: int) -> bool:
+def opens_with_introduction(document: Document, edges: Sequence[int]) -> bool:
     """A short first chapter of English speech is greetings, which no phrase of its own describes."""
-    speech = document.sentence_times is not None or document.speakers is not None
-    short = document.word_totals[end] < min(_INTRODUCTION, document.word_totals[-1] / 6)
-    return bool(speech and short and document.lang == ENGLISH)
+    is_speech = document.sentence_times is not None or document.speakers is not None
+    if len(edges) <= 3 or not is_speech or document.lang != ENGLISH:
+        return False
+    return bool(document.word_totals[edges[1]] < min(_LONGEST_INTRODUCTION, document.word_totals[-1] / 6))
 
 
-def _from_headings(document: Document) -> dict[int, str]:
-    """A run of Markdown headings is named by its last; a title above a byline, by the title."""
+def heading_titles(document: Document) -> dict[int, str]:
+    """Find the titles that headings give, by first sentence.
+
+    In a run of Markdown headings the last one counts. In plain text the first one does, since a byline may follow it.
+    """
     tops = layout.heading_tops(document).tolist()
     titles: dict[int, str] = {}
     for top, heading in zip(tops, document.headings, strict=True):
@@ -58,50 +50,17 @@ def _from_headings(document: Document) -> dict[int, str]:
     return titles
 
 
+def prose_blocks(document: Document, edges: Sequence[int]) -> Iterator[tuple[int, list[str]]]:
+    """Yield the segments' texts in blocks of bounded size, each with the index of its first segment."""
+    start = 0
+    for texts in batched(_prose(document, edges), len(edges), len, _BLOCK):
+        yield start, texts
+        start += len(texts)
+
+
 def _prose(document: Document, edges: Sequence[int]) -> Iterator[str]:
-    """Each segment's running text, a sentence to a line, or all its text if it has none."""
+    """Yield each segment's running text, with one sentence to a line. A segment with no prose gives all its text."""
     rows, spans, text = layout.prose(document), document.edges, document.text
     for (first, end), (low, high) in zip(pairwise(edges), pairwise(np.searchsorted(rows, edges)), strict=True):
         chosen = (rows[low:high].tolist() or range(first, end))[: _READ // 20]
         yield "\n".join(" ".join(text[spans[i] : spans[i + 1]].split()) for i in chosen)[:_READ]
-
-
-def _fill(titles: list[str | None], texts: list[str], block: range, lang: str) -> None:
-    phrases = Phrases(texts, lang)
-    scores = _ranker().scores(phrases) - _PASSING * phrases.passing
-    used = {title.lower() for title in titles[block.start : block.stop] if title}
-    for index, (low, high) in zip(block, pairwise(phrases.segment_edges), strict=True):
-        if titles[index] is not None:
-            continue
-        neighbours = [_stems(title) for title in titles[max(0, index - 1) : index + 2] if title]
-        ranked = ((phrases.text(row), scores[row]) for row in low + np.argsort(-scores[low:high], kind="stable"))
-        fresh = (
-            (phrase, score)
-            for phrase, score in islice(ranked, _TRIED)
-            if phrase.lower() not in used and all(_unlike(_stems(phrase), other) for other in neighbours)
-        )
-        title, best = next(fresh, (f"Part {index + 1}", 0.0))
-        used.add(title.lower())
-        if len(texts[index - block.start]) > _TWO_SUBJECTS and lang == ENGLISH and _is_simple(title, 2):
-            close = (phrase for phrase, score in fresh if score > best - _RUNNER_UP)
-            if second := next((p for p in close if _is_simple(p, 3) and not _stems(p) & _stems(title)), None):
-                title = f"{title} and {second}"
-        titles[index] = _capitalised(title)
-
-
-def _is_simple(phrase: str, most_words: int) -> bool:
-    words = phrase.lower().split()
-    return len(words) <= most_words and CONNECTORS.isdisjoint(words)
-
-
-def _capitalised(title: str) -> str:
-    """A first word such as "iPhone" stays as it is."""
-    return title[0].upper() + title[1:] if title.split()[0].islower() else title
-
-
-def _stems(title: str) -> set[str]:
-    return {stem(word) for word in title.lower().split() if word not in CONNECTORS and word not in FILLERS}
-
-
-def _unlike(first: set[str], second: set[str]) -> bool:
-    return 2 * len(first & second) <= len(first | second)

@@ -1,56 +1,116 @@
-"""Titles from the user's own function or program, such as a language model."""
+"""Titles from outside Segue: the user's own function or program, and what to do when one fails."""
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from segue.errors import InputError, warn
 from segue.support.files import encode, shorten
+from segue.titles.cleaning import clean_title, is_chat_reply
 
 TitleFunction = Callable[[str], str]
-_LONGEST = 200  # characters of a program's answer
-_GIVE_UP = 3  # failures in a row
+_LONGEST_TITLE = 200  # characters
+_LONGEST_OUTPUT = 2**20  # bytes, which leaves room for a model's reasoning
+_MOST_FAILURES = 3  # in a row
 
 
-def ask(function: TitleFunction, segments: Iterable[tuple[str, str]]) -> list[str]:
-    """A title for each (text, our title). Where the function fails, ours stays."""
+class LastingError(OSError):
+    """A failure that asking again cannot mend, such as a wrong key."""
+
+
+class Attempts:
+    """Asks an outside source for one answer after another. It warns of each failure, and may stop asking."""
+
+    def __init__(self, gives_up: bool = True) -> None:
+        self._gives_up = gives_up
+        self._failures = 0
+        self._stopped = False
+
+    def answer(self, request: Callable[[], object], wanted: str, index: int, ours: str) -> str:
+        """Return the answer to `request`, or `ours` if it fails. `wanted` and `index` name it in the warning."""
+        if self._stopped:
+            return ours
+        try:
+            answer = request()
+            if not isinstance(answer, str) or not answer.strip():
+                raise ValueError(f"it answered {shorten(answer)}")
+        except Exception as error:  # the user's own code may raise anything
+            self._failures += 1
+            self._stopped = self._gives_up and (self._failures == _MOST_FAILURES or isinstance(error, LastingError))
+            outcome = "kept ours, as for all the rest" if self._stopped else "kept ours"
+            warn(f"no {wanted} for segment {index + 1} ({error}); {outcome}")
+            return ours
+        self._failures = 0
+        return answer.strip()
+
+
+def ask(function: TitleFunction, segments: Iterable[tuple[str, str]], kept: Container[int] = ()) -> list[str]:
+    """Title each segment, given as its text and our own title. Where the function fails, our title stays.
+
+    The function is not asked about the segments whose indices are in `kept`.
+    """
     if not callable(function):
         raise InputError(f"expected a function from a segment's text to its title, got {shorten(function)}")
-    titles, failures = [], 0
-    for number, (text, ours) in enumerate(segments, 1):
-        titles.append(ours)
-        if failures == _GIVE_UP and isinstance(function, TitleCommand):
+    attempts = Attempts(gives_up=isinstance(function, TitleCommand))
+    return [
+        ours if index in kept else attempts.answer(partial(_call, function, text), "title", index, ours)
+        for index, (text, ours) in enumerate(segments)
+    ]
+
+
+def _call(function: TitleFunction, text: str) -> object:
+    """A function may mean its markup and quotation marks, so only what is plainly a chat reply is cleaned."""
+    reply = function(text)
+    return clean_title(reply) if isinstance(reply, str) and is_chat_reply(reply) else reply
+
+
+def split_windows_command(command: str) -> list[str]:
+    """Split a command as Windows programs do: double quotes group words, and a backslash escapes only a quote."""
+    arguments: list[str] = []
+    quoted, between_arguments = False, True
+    for match in re.finditer(r'(\\*)"|(.)', command, re.S):
+        backslashes, character = match.groups()
+        if character in (" ", "\t") and not quoted:
+            between_arguments = True
             continue
-        try:
-            title = function(text)
-            if not isinstance(title, str) or not title.strip():
-                raise ValueError(f"it answered {shorten(title)}")
-        except Exception as error:  # whatever the user's code raises
-            failures += 1
-            last = failures == _GIVE_UP and isinstance(function, TitleCommand)
-            warn(f"no title for segment {number} ({error}); kept ours{', as for all the rest' * last}")
+        if between_arguments:
+            arguments.append("")
+            between_arguments = False
+        if character is not None:
+            arguments[-1] += character
+            continue
+        pairs, escaped = divmod(len(backslashes), 2)
+        arguments[-1] += backslashes[:pairs]
+        if escaped:
+            arguments[-1] += '"'
         else:
-            titles[-1], failures = title.strip(), 0
-    return titles
+            quoted = not quoted
+    if quoted:
+        raise ValueError("No closing quotation")
+    return arguments
 
 
 @dataclass(frozen=True)
 class TitleCommand:
-    """Runs a program, without a shell, with the segment on its standard input. Its first line is the title."""
+    """Runs a program, without a shell, with a segment on its standard input, and takes the title that it prints."""
 
     arguments: list[str]
     timeout: float
 
     @staticmethod
     def parse(command: str, timeout: float) -> "TitleCommand":
+        """Split a command line by this system's rules."""
         try:
-            arguments = shlex.split(command, posix=os.name == "posix")
+            arguments = split_windows_command(command) if sys.platform == "win32" else shlex.split(command)
         except ValueError as error:
             raise InputError(f"the title command {shorten(command)} is not valid ({error}); fix its quotes") from None
         if not arguments:
@@ -58,10 +118,17 @@ class TitleCommand:
         return TitleCommand(arguments, timeout)
 
     def __call__(self, text: str) -> str:
+        output = self._run(text)
+        title = clean_title(output)
+        if output.strip() and not title:
+            raise ValueError(f"it answered {shorten(output.strip())}")
+        return title[:_LONGEST_TITLE]
+
+    def _run(self, text: str) -> str:
         program = self.arguments[0]
         if not shutil.which(program):
             raise OSError(f"there is no program {program!r}")
-        # Files and not pipes: a program that never reads, or whose child outlives it, cannot block us.
+        # With files in place of pipes, a program that never reads, or whose child outlives it, cannot block us.
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as answer:
             given.write(encode(text))
             given.seek(0)
@@ -73,10 +140,9 @@ class TitleCommand:
                 raise OSError(f"{program} took over {self.timeout:g} seconds") from None
             finally:
                 if process.poll() is None:
-                    with contextlib.suppress(AttributeError, ProcessLookupError):  # Windows has no groups
+                    with contextlib.suppress(AttributeError, ProcessLookupError):  # Windows has no process groups
                         os.killpg(process.pid, signal.SIGKILL)
                     process.kill()
                     process.wait()
             answer.seek(0)
-            lines = answer.read(65536).decode("utf-8", "replace").strip().splitlines()
-        return lines[0][:_LONGEST] if lines else ""
+            return answer.read(_LONGEST_OUTPUT).decode("utf-8", "replace")

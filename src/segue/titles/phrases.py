@@ -1,4 +1,4 @@
-"""The phrases of each segment that could be its title, with what a ranker needs to know of them."""
+"""Lists the phrases of each segment that could be its title, and measures them for the ranker."""
 
 import re
 from collections.abc import Sequence
@@ -13,10 +13,11 @@ from segue.support.arrays import Bools, Floats, Ints, running_total
 from segue.text.characters import CJK, is_cjk
 from segue.text.languages import COMMON_WORDS, ENGLISH
 from segue.text.stop_words import CJK_BREAKS, CONNECTORS, FILLERS, FOREIGN_CONNECTORS, FOREIGN_FILLERS
+from segue.titles.fillers import SPOKEN_FILLERS
 
-MEASURES = 22
-_LONGEST, _MOST_CHARACTERS = 6, 60
-_COMMON = 0.33  # the length of a function word's vector, at most
+MEASURES = 22  # of each phrase
+_MOST_WORDS, _MOST_CHARACTERS = 6, 60
+_FUNCTION_WORD_WEIGHT = 0.33  # a word whose vector is shorter than this is taken for a function word
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"  # \w lacks these
 _LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
 _TOKEN = re.compile(
@@ -25,15 +26,26 @@ _TOKEN = re.compile(
 _SIMPLE_TOKEN = re.compile(r"https?://\S+|[^\W_]+(?:['’._/&-][^\W_]+)*[+#]{0,2}|\S|\n")  # the same, but quicker
 _NOT_SIMPLE = re.compile(f"[{CJK}{_MARKS}]")
 _CONTRACTION = re.compile(r"(?:n't|'(?:ll|re|ve|d|m))$")
+_ELIDED_ARTICLE = re.compile(r"[ld]['’](?=\w)", re.I)  # French, as in "l'eau"
+_ELIDED_PRONOUN = re.compile(r"(?:[cjmnst]|\w*qu)'|.*-(?:je|tu|ils?|elles?|on|nous|vous|moi|là)$")
+# A phrase begins and ends with content words, may hold connectors, and never crosses a barrier.
 _CONTENT, _CONNECTOR, _BARRIER = range(3)
 
 
 def stem(word: str) -> str:
+    """Shorten a lower-case word, so that its singular, plural and possessive compare equal."""
     word = word.removesuffix("'s")
     return (word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word)[:7]
 
 
 def _kind(word: str, lang: str) -> int:
+    if lang == "fr":
+        if _ELIDED_PRONOUN.match(word) or word in SPOKEN_FILLERS[lang]:
+            return _BARRIER
+        if _ELIDED_ARTICLE.match(word):
+            return _CONTENT if _kind(word[2:30], lang) == _CONTENT else _BARRIER
+    if word in SPOKEN_FILLERS.get(lang, ()):
+        return _BARRIER
     if lang != ENGLISH and word in FOREIGN_CONNECTORS and word in COMMON_WORDS.get(lang, ()):
         return _CONNECTOR
     if lang != ENGLISH and (
@@ -50,7 +62,10 @@ def _kind(word: str, lang: str) -> int:
 
 @lru_cache(maxsize=2**16)
 def _describe(spelling: str, lang: str) -> tuple[str, str, bytes]:
-    """A word in lower case, its stem, and a byte each: kind, length, no spaces, capitals, line break."""
+    """Give a word in lower case, its stem, and five traits packed as bytes.
+
+    The traits are its kind, its length, and whether it is of a script without spaces, has capitals, or is a line break.
+    """
     word = spelling.lower().replace("’", "'")
     capitals = not spelling.islower() and not spelling.isdigit()
     return (
@@ -61,12 +76,28 @@ def _describe(spelling: str, lang: str) -> tuple[str, str, bytes]:
 
 
 def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
+    """List the distinct keys, and give each key's place in that list."""
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
     return list(numbers), np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
 
 
 class Phrases:
-    """Each phrase is the words `first` to `last`: content words at both ends, and no filler or punctuation."""
+    """The candidate phrases of some segments, each given as its text with one sentence to a line.
+
+    A phrase has content words at both ends, and holds no filler or punctuation.
+
+    Attributes:
+        spellings: The distinct words, in lower case. An index into this list is a word's *type*.
+        types: For each word of the text, its type.
+        content: For each word of the text, whether it is a content word.
+        capitalised: For each word of the text, whether it has capitals that opening a sentence does not explain.
+        elided: For each word of the text, whether it begins with an elided French article.
+        first: For each phrase, the index of its first word. Phrases are in the order of the text.
+        last: For each phrase, the index of its last word.
+        segment_edges: The index of each segment's first phrase, and then the number of phrases.
+        measures: For each phrase, the numbers that the ranker reads.
+        passing: For each phrase, from 0 to 1, how far it is something that a long segment only mentions in passing.
+    """
 
     def __init__(self, segments: Sequence[str], lang: str = ENGLISH) -> None:
         split = [(_TOKEN if _NOT_SIMPLE.search(text) else _SIMPLE_TOKEN).findall(f"\n{text}\n\n") for text in segments]
@@ -90,30 +121,45 @@ class Phrases:
         self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
         self.type_vectors = table.sums(tokens if lang == ENGLISH else table.tokenize(self.spellings))
         if lang != ENGLISH:  # the table weighs down the function words of languages that have no list here
-            common = np.linalg.norm(self.type_vectors, axis=1)[self.types] < _COMMON
+            common = np.linalg.norm(self.type_vectors, axis=1)[self.types] < _FUNCTION_WORD_WEIGHT
             kinds = np.where(common & (kinds == _CONTENT) & (unspaced == 0), _BARRIER, kinds)
         self.content = kinds == _CONTENT
 
-        self.first, self.last, identity = self._enumerate(kinds, unspaced > 0, running_total(characters))
+        self.capitalised = capitals > np.roll(breaks, 1)
+        elided = [lang == "fr" and bool(_ELIDED_ARTICLE.match(word)) for word in self.spellings]
+        self.elided = np.array(elided)[self.types]
+
+        self.first, self.last, self._identity = self._enumerate(kinds, unspaced > 0, running_total(characters))
         self.segment_edges = np.searchsorted(self.first, offsets).tolist()
-        self.measures = self._measure(identity, offsets, capitals > np.roll(breaks, 1), running_total(breaks))
+        self.measures = self._measure(offsets, running_total(breaks))
 
     def text(self, phrase: int) -> str:
+        """Spell a phrase as its segment does."""
         words = self._words[self.first[phrase] : self.last[phrase] + 1]
         if words[0].istitle() and self._words[self.first[phrase] - 1] == "\n" and words[0].lower() in self._spelt:
             words[0] = words[0].lower()  # it has its capital only from opening a sentence
+        if self.elided[self.first[phrase]]:
+            words[0] = words[0][2:]
         return " ".join(words)
 
+    def occurrences(self, phrase: int) -> Ints:
+        """Give the index of the first word of every use of a phrase within its segment."""
+        segment = self._segment[self.first[phrase]]
+        rows = slice(self.segment_edges[segment], self.segment_edges[segment + 1])
+        places: Ints = self.first[rows][self._identity[rows] == self._identity[phrase]]
+        return places
+
     def _enumerate(self, kinds: Ints, unspaced: Bools, characters: Ints) -> tuple[Ints, Ints, Ints]:
+        """Find each phrase's first word, its last word, and a hash of its stems, by growing it a word at a time."""
         first = np.flatnonzero(self.content)
         identity, found = self._stems[first], []
-        for extra in range(_LONGEST):
+        for extra in range(_MOST_WORDS):
             last = first + extra
             whole = self.content[last]
             found.append((first[whole], last[whole], identity[whole]))
             goes_on = (kinds[last + 1] != _BARRIER) & ~unspaced[last] & ~unspaced[last + 1]
             goes_on &= characters[last + 2] - characters[first] <= _MOST_CHARACTERS
-            for back in range(min(extra + 1, 3)):  # a stutter
+            for back in range(min(extra + 1, 3)):  # a phrase ends before a stutter
                 goes_on &= self.types[last + 1] != self.types[last - back]
             first = first[goes_on]
             identity = (identity[goes_on] + 1) * 1_000_003 + self._stems[first + extra + 1]
@@ -121,12 +167,13 @@ class Phrases:
         order = np.lexsort((last, first))
         return first[order], last[order], identity[order]
 
-    def _measure(self, identity: Ints, offsets: Ints, capitals: Bools, sentences: Ints) -> Floats:
+    def _measure(self, offsets: Ints, sentences: Ints) -> Floats:
+        """`offsets` are the segments' first words, and `sentences` counts the line breaks before each word."""
         first, last, segments = self.first, self.last, len(offsets) - 1
         segment, before = self._segment[first], first - 1  # a line break always comes before
 
         def spread(keys: Ints, owners: Ints) -> tuple[Floats, Floats, Floats]:
-            """Uses within the segment, the share of all uses that they are, and the segments' idf."""
+            """Give each key's uses in its segment (as a logarithm), their share of all its uses, and its IDF."""
             _, key, everywhere = np.unique(keys, return_inverse=True, return_counts=True)
             pairs, pair, here = np.unique(key * segments + owners, return_inverse=True, return_counts=True)
             holders = np.bincount(pairs // segments)[key]
@@ -134,7 +181,7 @@ class Phrases:
 
         uses, share, idf = spread(self._stems, self._segment)
         content = np.flatnonzero(self.content)
-        # Each content word once for each segment, to compare it with the segment as a whole.
+        # Compare each distinct content word of a segment with the meaning of the whole segment.
         keys = self._segment[content] * len(self.type_vectors) + self.types[content]
         pairs, pair, counts = np.unique(keys, return_inverse=True, return_counts=True)
         owner, word = np.divmod(pairs, len(self.type_vectors))
@@ -151,6 +198,7 @@ class Phrases:
         rarity = np.minimum(np.linalg.norm(vectors, axis=1), 1)[self.types]
 
         def total_of(values: Floats | Bools) -> Floats:
+            """Sum a value over each phrase's content words."""
             totals = (values * self.content).cumsum()
             summed: Floats = totals[last] - totals[before]
             return summed
@@ -163,8 +211,8 @@ class Phrases:
         repeats = np.exp(total_of(uses) / size) * np.where(size == 1, 0.45, 1)
         self.passing = (repeats < 1.3) * np.clip(np.diff(offsets)[segment] / 200 - 0.4, 0, 1)
         columns = [
-            *spread(identity, segment),
-            *(total_of(values) / size for values in (uses, share, idf, capitals, rarity, salience)),
+            *spread(self._identity, segment),
+            *(total_of(values) / size for values in (uses, share, idf, self.capitalised, rarity, salience)),
             *(total_of(values) / np.sqrt(size) for values in (2 * typical, 2 * distinctive, salience)),
             uses[first],
             uses[last],

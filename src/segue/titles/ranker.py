@@ -10,11 +10,11 @@ from segue.support.arrays import Floats, Ints
 from segue.titles.phrases import Phrases
 
 WEIGHTS = BUNDLED / "titles.npz"
-PLACES = 6
+PLACES = 6  # words that the network sees for each phrase
 
 
 def context(phrases: Phrases) -> Ints:
-    """For each phrase, the types of the two words before it, its first and last two, and the one after."""
+    """Give each phrase's six word types: the two before it, its first, its last two, and the one after it."""
     first, last = phrases.first, phrases.last
     places = np.column_stack([first - 2, first - 1, first, np.maximum(last - 1, first), last, last + 1])
     return phrases.types.take(places)
@@ -22,8 +22,10 @@ def context(phrases: Phrases) -> Ints:
 
 @dataclass(frozen=True)
 class Ranker:
+    """The network's weights. A word is known by the first and the last of its tokens."""
+
     opening: Floats  # a row for each token of the bundled table, as a word's first token
-    closing: Floats  # and as its last
+    closing: Floats  # the same, as a word's last token
     hidden: Floats
     bias: Floats
     output: Floats
@@ -34,6 +36,7 @@ class Ranker:
             return Ranker(**{name: values.astype(np.float32) for name, values in arrays.items()})
 
     def scores(self, phrases: Phrases) -> Floats:
+        """Score every phrase. Higher is more like a title."""
         words = np.tanh(self.opening[phrases.type_tokens[:, 0]] + self.closing[phrases.type_tokens[:, 1]])
         around = words[context(phrases)].reshape(-1, PLACES * words.shape[1])
         scores: Floats = np.maximum(np.hstack([around, phrases.measures]) @ self.hidden + self.bias, 0) @ self.output

@@ -1,0 +1,127 @@
+"""Runs the title writer's network on ONNX Runtime, and builds and caches its graph on first use."""
+
+import hashlib
+import importlib.util
+import json
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from segue.errors import missing_extra
+from segue.models.downloads import cache_folder, download
+from segue.models.sessions import session
+from segue.support.arrays import Bools, Floats
+from segue.support.files import replacing
+from segue.text.tokenizer import Tokenizer
+from segue.titles.written.base import Base, BaseWeights
+
+logger = logging.getLogger(__name__)
+ALTERNATIVE = "use the default titles"
+_GRAPH_VERSION = 1  # raise this when graph.py changes, so that cached graphs are built again
+_MOST_THREADS = 8
+
+Cache = list[Floats]  # each layer's keys and values, as heads × tokens × width
+
+
+class LanguageModel:
+    """A base model with low-rank updates, which may be none."""
+
+    def __init__(self, base: Base, updates: Mapping[str, Floats]) -> None:
+        self.base = base
+        graph = _cached_graph(base, updates)
+        self._tokenizer = Tokenizer(download(base.tokenizer, ALTERNATIVE).read_text("utf-8"))
+        self._session = session(graph, threads=_threads())
+        self._spellings = {number: spelling for spelling, number in self._tokenizer.vocabulary().items()}
+
+    def encode(self, text: str) -> list[int]:
+        """Tokenize a text. Every control token starts with "<", so without it no text can spell one."""
+        return list(self._tokenizer.framed([text.replace("<", " ")])[0])
+
+    def decode(self, ids: Sequence[int]) -> str:
+        """Spell tokens out. A character whose bytes are not all there yet comes out as U+FFFD."""
+        return bytes(_BYTES[letter] for number in ids for letter in self._spellings[number]).decode(errors="replace")
+
+    def read(self, prompt: Sequence[int], cue: Sequence[int] = ()) -> tuple[Floats, Cache]:
+        """Read a prompt with the base alone, and then a cue with the updates. The result is as `run` gives it."""
+        shape, size = self.base.shape, len(prompt) + len(cue)
+        empty: Cache = [np.zeros((shape.key_heads, 0, shape.head_width), np.float32) for _ in shape.cache_names()]
+        visible = np.tri(size, dtype=bool)
+        return self.run([*prompt, *cue], visible, empty, unadapted=len(prompt), wanted=1)
+
+    def run(
+        self, ids: Sequence[int], visible: Bools, cache: Cache, *, unadapted: int = 0, wanted: int
+    ) -> tuple[Floats, Cache]:
+        """Read more tokens after those in the cache.
+
+        Args:
+            ids: The new tokens.
+            visible: For each new token, which of the cached and new tokens it follows, itself included. Rival
+                continuations can share one cache, because none of them sees the others.
+            cache: What an earlier call returned.
+            unadapted: How many of the new tokens, from the first, are read without the updates.
+            wanted: How many of the new tokens, from the last, need a prediction.
+
+        Returns:
+            The log probabilities of the token after each wanted one, and the cache with the new tokens added.
+        """
+        rows = np.arange(len(ids), dtype=np.int64)
+        inputs = {
+            "ids": np.array(ids, np.int64),
+            "positions": (visible.sum(axis=1, keepdims=True) - 1).astype(np.float32),
+            "adapted": (rows[:, None] >= unadapted).astype(np.float32),
+            "mask": np.where(visible, np.float32(0), np.float32(-1e9)),
+            "wanted": rows[-wanted:],
+        }
+        past = {f"past.{name}": values for name, values in zip(self.base.shape.cache_names(), cache, strict=True)}
+        predictions, *cache = self._session.run(None, inputs | past)
+        return predictions, cache
+
+
+def _byte_letters() -> dict[str, int]:
+    """A byte-level tokenizer writes a printable byte as itself, and the others as the letters from U+0100 on."""
+    printable = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+    others = [byte for byte in range(256) if byte not in printable]
+    return {chr(byte): byte for byte in printable} | {chr(256 + rank): byte for rank, byte in enumerate(others)}
+
+
+_BYTES = _byte_letters()
+
+
+def _threads() -> int:
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    if limit.isdecimal() and int(limit) > 0:
+        return int(limit)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_THREADS)
+
+
+def require_extra() -> None:
+    """Raise the error for a missing extra, before anything is downloaded."""
+    if importlib.util.find_spec("onnx") is None:
+        raise missing_extra("writing titles", "titles")
+
+
+def _cached_graph(base: Base, updates: Mapping[str, Floats]) -> Path:
+    """Find or build the graph. Its name holds a hash of what it is made from, and a hash of its own content."""
+    recipe = hashlib.sha256(json.dumps([_GRAPH_VERSION, base.weights.sha256, base.shape]).encode())
+    for name in sorted(updates):
+        recipe.update(updates[name].tobytes())
+    folder, prefix = cache_folder("titles"), recipe.hexdigest()[:16]
+    for path in sorted(folder.glob(f"{prefix}-*.onnx")):
+        with path.open("rb") as file:
+            if path.stem == f"{prefix}-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}":
+                return path
+
+    require_extra()
+    from segue.titles.written.graph import build_graph
+
+    weights = BaseWeights(download(base.weights, ALTERNATIVE))
+    logger.info("Preparing the title writer in %s, once.", folder)
+    graph = build_graph(base.shape, weights, updates)
+    path = folder / f"{prefix}-{hashlib.sha256(graph).hexdigest()[:16]}.onnx"
+    with replacing(path) as output:
+        output.write(graph)
+    return path
