@@ -1,5 +1,6 @@
 """The errors that Segue raises, and the warning that it gives."""
 
+import logging
 import warnings
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,6 +19,7 @@ class OptionName(NamedTuple):
         return self.name if self.value is None else f"{self.name}={self.value}"
 
     def as_flag(self) -> str:
+        """Spell the option as the command line does."""
         flag = "--" + self.name.replace("_", "-")
         return flag if self.value is None else f"{flag} {self.value}"
 
@@ -105,7 +107,15 @@ def command_line_message(error: SegueError) -> str:
     return error._message(OptionName.as_flag)
 
 
+def log_failure(error: SegueError, source: str) -> None:
+    """Log the error of a document that is left out while the others go on. It is named if the error does not."""
+    if not str(error).lstrip("'").startswith(source[:50]):
+        error = SegueError(source, ": ", error)
+    logging.getLogger("segue").error(error)
+
+
 def warn(message: str) -> None:
+    """Give a `SegueWarning`."""
     warnings.warn(message, SegueWarning, stacklevel=3)
 
 

@@ -13,10 +13,11 @@ def test_a_folder_in_order(cli, tmp_path, article, guide):
     (tmp_path / "sub").mkdir()
     for name, text in {"b.TXT": article, "sub/a.md": guide, ".hidden.txt": "x", "logo.png": "x"}.items():
         (tmp_path / name).write_text(text)
-    assert cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl") == (0, "", "")
+    skipped = f"segue: warning: {tmp_path}: skipped 2 files: 1 hidden (.hidden.txt); 1 of an unknown type (.png)\n"
+    assert cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl") == (0, "", skipped)
     first = (tmp_path / "out.jsonl").read_text()
     assert "".join(chunk["text"] for chunk in lines(first)) == article + guide
-    cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl")
+    assert cli("chunk", tmp_path, "--max-tokens", 60, "-o", tmp_path / "out.jsonl") == (0, "", skipped)
     assert (tmp_path / "out.jsonl").read_text() == first
 
 

@@ -1,55 +1,95 @@
-"""What each command does to one document: from a source to the text that is printed."""
+"""What `split` and `chunk` do to one document, from its source to the text that is written."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import segue
 from segue import chapters
+from segue.batch.resume import Settings
 from segue.batch.sources import ReadOptions, Source, passed_through
 from segue.chunks import Chunk, make_chunks
+from segue.chunks.counting import tokenizer_fingerprint
 from segue.chunks.options import ChunkLimits
+from segue.chunks.records import chunk_record
 from segue.cutting.limits import CheckedLimits
 from segue.document import Document
+from segue.models.folder import CONFIG
 from segue.results.segments import SegmentationData
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
+from segue.support.files import as_path
 from segue.titles.outside import TitleFunction
 from segue.writers import pieces
 from segue.writers.chapters import require_times
 from segue.writers.chunk_review import chunk_page
+from segue.writers.formats import check_document
 from segue.writers.records import json_line
 
 
-def segmented(found: Document | SegmentationData, segmenter: Segmenter, limits: CheckedLimits) -> Segmentation:
-    """A saved segmentation keeps its boundaries and titles, unless limits ask for others."""
-    if isinstance(found, Document):
-        return segmenter.split(found, **limits)
-    saved = Segmentation._of(found)
+def segmented(content: Document | SegmentationData, segmenter: Segmenter, limits: CheckedLimits) -> Segmentation:
+    """Split a document. A saved segmentation keeps its boundaries and titles, unless limits ask for others."""
+    if isinstance(content, Document):
+        return segmenter.split(content, **limits)
+    saved = Segmentation._of(content)
     return saved.recut(**limits) if limits else saved
 
 
-def settings(given: Mapping[str, Any], segmenter: Segmenter) -> str:
-    """All that a command's output depends on, from its arguments."""
-    options = {name: value for name, value in given.items() if name not in ("files", "output", "workers", "resume")}
-    return repr([segue.__version__, segmenter._method.id, options])
+def _check_writable(content: Document | SegmentationData, format: str) -> None:
+    """Refuse a document that the format cannot hold, before the model spends any time on it."""
+    check_document(format, content if isinstance(content, Document) else content.document)
+
+
+def describe(segmenter: Segmenter, device: str, *options: object) -> Settings:
+    """Describe a job for its journal. The model is identified by the hashes of its weights, and not by its path."""
+    models = [method.id for method in (segmenter._method, segmenter._foreign) if method is not None]
+    return Settings(repr([segue.__version__, [tuple(model) for model in models], device, *options]))
+
+
+def model_files(*names: object) -> list[Path]:
+    """List the files behind those names of models and tokenizers that are paths, so that no output replaces one."""
+    paths = [as_path(name) for name in names if isinstance(name, str | os.PathLike)]
+    files = [path for path in paths if os.path.isfile(path)]
+    for folder in paths:
+        if os.path.isfile(folder / CONFIG):
+            files += folder.iterdir()
+        elif os.path.isdir(folder):
+            files.append(folder / "tokenizer.json")
+    return files
 
 
 @dataclass(frozen=True)
 class Split:
+    """The job of `segue split`."""
+
+    segmenter: Segmenter
+    read_options: ReadOptions
+    limits: CheckedLimits
+    format: str
+    retitle: Callable[[Segmentation], Segmentation] | None
+
+    def __call__(self, source: Source) -> Iterable[str]:
+        content, _ = source.read(self.read_options)
+        _check_writable(content, self.format)
+        result = segmented(content, self.segmenter, self.limits)
+        return pieces(self.retitle(result) if self.retitle else result, self.format)
+
+    def settings(self, device: str) -> Settings:
+        """Describe all that the output depends on."""
+        limits = sorted(self.limits.items())
+        retitle = getattr(self.retitle, "__qualname__", self.retitle)  # a function's repr holds its address
+        return describe(self.segmenter, device, "split", self.read_options, self.format, limits, retitle)
+
+
+@dataclass(frozen=True)
+class Chapters:
     segmenter: Segmenter
     read_options: ReadOptions
     limits: CheckedLimits
     format: str
     titler: TitleFunction | None
-
-    def __call__(self, source: Source) -> Iterable[str]:
-        result = segmented(source.read(self.read_options)[0], self.segmenter, self.limits)
-        return pieces(result.retitle(self.titler) if self.titler else result, self.format)
-
-
-@dataclass(frozen=True)
-class Chapters(Split):
     offset: float
 
     def __call__(self, source: Source) -> Iterable[str]:
@@ -68,21 +108,31 @@ class Chapters(Split):
 
 @dataclass(frozen=True)
 class Chunks:
+    """The job of `segue chunk`."""
+
     segmenter: Segmenter
     read_options: ReadOptions
-    caps: ChunkLimits
+    limits: ChunkLimits
     format: str
 
     def __call__(self, source: Source) -> Iterable[str]:
-        found, passed = source.read(self.read_options)
-        result = segmented(found, self.segmenter, {})
+        content, fields = source.read(self.read_options)
+        _check_writable(content, self.format)
+        result = segmented(content, self.segmenter, {})
         if self.format == "html":
-            return [chunk_page(result, self.caps)]
-        return (json_line(self._line(chunk, passed)) for chunk in make_chunks(result, self.caps))
+            return [chunk_page(result, self.limits)]
+        return (json_line(self._record(chunk, fields)) for chunk in make_chunks(result, self.limits))
 
-    def _line(self, chunk: Chunk, passed: dict[str, Any]) -> dict[str, Any]:
-        line = {field.name: getattr(chunk, field.name) for field in fields(chunk)}
-        line |= {key: passed[name] for name, key in passed_through(passed, line).items()}
-        if not self.caps.prefix:
-            del line["embed_text"]
-        return line
+    def _record(self, chunk: Chunk, fields: dict[str, Any]) -> dict[str, Any]:
+        """Give a chunk's record, followed by the other fields of the record that held its document."""
+        record = chunk_record(chunk, self.limits)
+        for name, key in passed_through(fields, [*record, "embed_text"]).items():
+            record[key] = fields[name]
+        return record
+
+    def settings(self, device: str) -> Settings:
+        """Describe all that the output depends on."""
+        options = {name: value for name, value in self.limits.options.items() if value}
+        if isinstance(options.get("tokenizer"), str | os.PathLike):
+            options["tokenizer"] = tokenizer_fingerprint(self.limits.options["tokenizer"])
+        return describe(self.segmenter, device, "chunk", self.read_options, self.format, sorted(options.items()))

@@ -2,53 +2,62 @@
 
 import hashlib
 import io
+import math
 import os
 import re
-import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, BinaryIO
 
+from segue.batch.folders import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, list_folder
 from segue.document import Document
-from segue.errors import InputError
+from segue.errors import InputError, OptionName
 from segue.readers import interpret, read_prose
 from segue.readers.decoding import decode
+from segue.readers.formats import read_input
+from segue.readers.inputs import Input
 from segue.results.json_format import parse_json
 from segue.results.segments import SegmentationData
-from segue.support.files import MAX_BYTES, AnyPath, encode, files_under, opened, read_bytes, read_stream, shorten
+from segue.support.files import MAX_BYTES, AnyPath, encode, expand_home, opened, read_stream, shorten, standard_input
 from segue.text.languages import check_language
 
 STANDARD_INPUT = "<stdin>"
-RECORDS = (".jsonl", ".ndjson")
-_IN_FOLDERS = frozenset(
-    {*RECORDS, ".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".srt", ".vtt", ".sbv", ".ass", ".ssa"}
-    | {".ttml", ".dfxp", ".json", ".json3", ".tsv"}
-)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """How to read every document of a run. The fields are the options of `segue.Batch`."""
+
     encoding: str | None = None
     format: str = "auto"
     text_field: str | None = None
     lang: str | None = None
+    whisper_model: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", check_language(self.lang))
+        object.__setattr__(self, "format", str(self.format))  # the command line passes a member of an enum
 
 
 @dataclass(frozen=True)
 class Source:
-    """One document, not yet read: a file, standard input's bytes, or a line of JSON."""
+    """One document that has not been read yet.
+
+    Attributes:
+        name: A file's path, or what messages call the document.
+        data: The document's bytes, if it is a record or came through a pipe. A file is opened by whoever reads it.
+        is_record: Whether `data` is a line of JSON that holds the text in one of its fields.
+        encoding: The encoding of `data`, where that is no longer the file's.
+        fault: Why the document cannot be read, if that is already known.
+    """
 
     name: str
     data: bytes | None = field(default=None, repr=False)
     is_record: bool = False
-    encoding: str | None = None  # of `data`, where it is no longer the file's
+    encoding: str | None = None
     fault: InputError | None = None
 
-    def _status(self) -> tuple[int, int]:
+    def _size_and_date(self) -> tuple[int, int]:
         try:
             status = os.stat(self.name)
         except (OSError, ValueError):
@@ -56,44 +65,56 @@ class Source:
         return status.st_size, status.st_mtime_ns
 
     def size(self) -> int:
-        return self._status()[0] if self.data is None else len(self.data)
+        """Give the document's size in bytes, or 0 if it cannot be found."""
+        return self._size_and_date()[0] if self.data is None else len(self.data)
 
-    def mark(self) -> bytes:
-        """Changes when the document does: a hash of its name with its bytes, or with its file's size and date."""
-        content = str(self._status()).encode() if self.data is None else self.data
+    def fingerprint(self) -> bytes:
+        """Hash the document's name with its bytes, or with its file's size and date. Journals store these hashes."""
+        content = str(self._size_and_date()).encode() if self.data is None else self.data
         return hashlib.sha256(encode(self.name) + b"\0" + content).digest()
 
-    def _text(self, read_options: ReadOptions) -> str:
-        if self.fault:
-            raise self.fault
-        data = read_bytes(self.name) if self.data is None else self.data
-        return decode(data, self.name, self.encoding or read_options.encoding)
-
-    def record(self, read_options: ReadOptions) -> tuple[str, dict[str, Any]]:
-        """Of a line of JSON: its text, and its other fields."""
-        record, key = parse_json(self._text(read_options), self.name), read_options.text_field or "text"
+    def record(self, options: ReadOptions) -> tuple[str, dict[str, Any]]:
+        """Parse a line of JSON, and give its text and its other fields."""
+        line = decode(self.data or b"", self.name, self.encoding or options.encoding)
+        record, key = parse_json(line, self.name), options.text_field or "text"
         if not isinstance(record, dict) or key not in record:
             has = f"it has {shorten(list(record))}" if isinstance(record, dict) else "it is not an object"
-            raise InputError(f"{self.name}: has no field {key!r} ({has}); name the text's field with --text-field")
-        body = record.pop(key)
-        if not isinstance(body, str):
-            raise InputError(f"{self.name}: its field {key!r} is {shorten(body)}, not text; fix or drop the line")
-        return body, record
+            raise InputError(
+                f"{self.name}: has no field {key!r} ({has}); name the text's field with ", OptionName("text_field")
+            )
+        text = record.pop(key)
+        if not isinstance(text, str):
+            raise InputError(f"{self.name}: its field {key!r} is {shorten(text)}, not text; fix or remove the line")
+        return text, record
 
-    def read(self, read_options: ReadOptions) -> tuple[Document | SegmentationData, dict[str, Any]]:
-        """The document, or saved result, and a record's other fields."""
+    def read(self, options: ReadOptions) -> tuple[Document | SegmentationData, dict[str, Any]]:
+        """Read the document or the saved result. A record's other fields come with it."""
+        if self.fault:
+            raise self.fault
         if not self.is_record:
-            return interpret(self._text(read_options), self.name, read_options.format, read_options.lang), {}
-        body, record = self.record(read_options)
-        # A record's own id names it better than its line does, and survives a reordering of the file.
-        name = f"{self.name.rpartition(':')[0]}#{record['id']}" if "id" in record else self.name
-        if read_options.format == "auto":
-            return replace(read_prose(body, read_options.lang), source=name), record
-        return interpret(body, name, read_options.format, read_options.lang), record
+            path = self.name if self.data is None else None
+            given = Input(self.name, path=path, data=self.data, encoding=options.encoding, lang=options.lang)
+            given.whisper_model = options.whisper_model
+            return read_input(given, options.format).content, {}
+        text, fields = self.record(options)
+        # A record's own id names it better than its line does, because it survives a reordering of the file.
+        identifier = record_id(fields)
+        name = self.name if identifier is None else f"{self.name.rpartition(':')[0]}#{identifier}"
+        if options.format == "auto":
+            return replace(read_prose(text, options.lang), source=name), fields
+        return interpret(text, name, options.format, options.lang), fields
+
+
+def record_id(fields: dict[str, Any]) -> str | None:
+    """Give a record's id as text. One that is null, NaN or empty tells no two records apart, so it counts as none."""
+    value = fields.get("id")
+    if value is None or value == "" or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return str(value)
 
 
 def passed_through(fields: Collection[str], ours: Iterable[str]) -> dict[str, str]:
-    """The output's name for each of a record's fields. One whose name is ours becomes `record_NAME`."""
+    """Name each of a record's fields for the output. One that has the name of one of ours becomes `record_NAME`."""
     taken, names = set(ours), {}
     for name in fields:
         key = name
@@ -104,40 +125,79 @@ def passed_through(fields: Collection[str], ours: Iterable[str]) -> dict[str, st
     return names
 
 
-def sources(arguments: Sequence[str], read_options: ReadOptions, skip: AnyPath | None = None) -> Iterator[Source]:
-    """In order, lazily. A source that cannot be listed comes with its fault. A folder's `skip` is left out."""
-    for argument in arguments:
-        names = [argument]
-        if argument != "-" and os.path.isdir(argument):
-            files = (file for file in files_under(Path(argument)) if file.suffix.lower() in _IN_FOLDERS)
-            names = [str(file) for file in files if skip is None or file.resolve() != Path(skip).resolve()]
-            if not names:
-                fault = f"{argument}: is a folder with no text, Markdown or transcript files; name a file"
-                yield Source(argument, fault=InputError(fault))
-        for name in names:
+class Sources:
+    """The documents that some arguments name, in order. Folders are listed at once, and files are opened lazily.
+
+    Args:
+        arguments: Paths of files and folders. "-" is standard input.
+        options: How the documents will be read.
+        output: The run's output, which a folder's listing leaves out. "-" is standard output.
+        suffixes: The extensions of the files to take from a folder.
+    """
+
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        options: ReadOptions,
+        output: AnyPath | None = None,
+        suffixes: Collection[str] = DOCUMENT_SUFFIXES,
+    ) -> None:
+        self._options = options
+        self._files: list[tuple[str, bool, InputError | None]] = []  # name, whether it holds records, and its fault
+        for argument in map(expand_home, arguments):
+            if argument == "-" or not os.path.isdir(argument):
+                self._files.append((argument, options.text_field is not None or _is_json_lines(argument), None))
+            elif entries := list_folder(argument, output, suffixes):
+                self._files += [(name, _is_json_lines(name), fault) for name, fault in entries]
+            else:
+                fault = InputError(f"{argument}: is a folder with no documents or transcripts in it; name a file")
+                self._files.append((argument, False, fault))
+
+    def count(self) -> int | None:
+        """Count the documents, unless some are records, whose number is not known until they are read."""
+        return None if any(has_records for _, has_records, _ in self._files) else len(self._files)
+
+    def __iter__(self) -> Iterator[Source]:
+        for name, has_records, fault in self._files:
             try:
-                yield from _in_file(name, read_options, named=name == argument)
+                if fault:
+                    yield Source(name, fault=fault)
+                else:
+                    yield from self._in_file(name, has_records)
             except InputError as error:
                 yield Source(STANDARD_INPUT if name == "-" else name, fault=error)
 
-
-def _in_file(name: str, read_options: ReadOptions, named: bool) -> Iterator[Source]:
-    by_line = name.lower().endswith(RECORDS) or (named and read_options.text_field is not None)
-    if name == "-" and by_line:
-        yield from records(sys.stdin.buffer, STANDARD_INPUT, read_options)
-    elif name == "-":
-        yield Source(STANDARD_INPUT, read_stream(sys.stdin.buffer, STANDARD_INPUT))
-    elif by_line:
-        with opened(name) as file:
-            yield from records(file, name, read_options)
-    else:
-        yield Source(name)
+    def _in_file(self, path: str, has_records: bool) -> Iterator[Source]:
+        if not has_records and path != "-" and not _is_private(path):
+            yield Source(path)
+            return
+        name = STANDARD_INPUT if path == "-" else path
+        with standard_input() if path == "-" else opened(path) as file:
+            if has_records:
+                yield from records(file, name, self._options)
+            else:
+                yield Source(name, read_stream(file, name))
 
 
-def records(file: BinaryIO, name: str, read_options: ReadOptions) -> Iterator[Source]:
+def sources(arguments: Sequence[str], options: ReadOptions, skip: AnyPath | None = None) -> Iterator[Source]:
+    """Iterate over `Sources`, for a command whose output is `skip`. None is standard output, as it is for -o."""
+    return iter(Sources(arguments, options, skip or "-"))
+
+
+def _is_json_lines(name: str) -> bool:
+    return name.lower().endswith(RECORD_SUFFIXES)
+
+
+def _is_private(path: str) -> bool:
+    """Tell whether a path names one of this process's descriptors, as `<(…)` does. A worker could not open it."""
+    return path.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
+
+
+def records(file: BinaryIO, name: str, options: ReadOptions) -> Iterator[Source]:
+    """Give a source for each line of a JSON lines file that is not blank."""
     line, encoding = file.readline(MAX_BYTES + 1), None
     if b"\0" in line or re.search(rb"\r\s*\{", line):  # UTF-16, or lines that end in a bare CR: read it whole
-        text = decode(line + read_stream(file, name), name, read_options.encoding)
+        text = decode(line + read_stream(file, name), name, options.encoding)
         file = io.BytesIO(re.sub(r"\r\n?", "\n", text).encode())
         encoding = "utf-8"
         line = file.readline()

@@ -1,19 +1,23 @@
 """`segue chunk`."""
 
 from enum import StrEnum
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Option
+from typer import Option
 
+from segue.batch.formats import CHUNK_FORMATS, choose_format
 from segue.cli import options
 from segue.cli.messages import usage
 from segue.errors import LimitError
 
-Format = StrEnum("Format", ["jsonl", "html"])
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = StrEnum("Format", CHUNK_FORMATS)
 
 
 def chunk(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Files or folders; - is standard input.")],
+    files: options.Files,
     max_tokens: options.MaxTokens = None,
     tokenizer: options.TokenizerName = None,
     max_chars: options.MaxChars = None,
@@ -23,26 +27,34 @@ def chunk(
     text_field: options.TextField = None,
     workers: options.Workers = 1,
     resume: options.Resume = False,
-    format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or jsonl.")] = None,
+    format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("jsonl"))] = None,
     output: options.Output = None,
     model: options.Model = "fast",
     device: options.Device = "cpu",
     lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
+    whisper_model: options.WhisperModel = None,
 ) -> None:
-    """Make retrieval chunks that follow topics and never pass a cap."""
-    given = dict(locals())
-    from segue.batch import jobs
+    """Make chunks for retrieval that follow the topics and never exceed a size."""
+    arguments = dict(locals())
+    from segue.batch import jobs, released
     from segue.batch.sources import ReadOptions
     from segue.chunks.options import ChunkLimits, ChunkOptions
-    from segue.cli.running import Run
+    from segue.cli.running import Run, prepare_for_workers, released_settings
     from segue.segmenter import load
 
+    prepare_for_workers(workers)
     with usage(LimitError):
-        caps = ChunkLimits.of(cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__}))
+        limits = ChunkLimits.of(cast(ChunkOptions, {name: arguments[name] for name in ChunkOptions.__annotations__}))
     with usage():
-        read_options = ReadOptions(encoding, input_format, text_field, lang)
-    chosen = options.output_format(format, output, Format.jsonl)
-    job = jobs.Chunks(load(model, device=device), read_options, caps, chosen)
-    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, read_options)
+        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+    chosen = choose_format(format, output, CHUNK_FORMATS, "jsonl")
+    finishes_released = resume and released.left_unfinished(output)
+    segmenter = load(released.weights(model) if finishes_released else model, device=device)
+    job = jobs.Chunks(segmenter, read_options, limits, chosen)
+    settings = released_settings(chunk, arguments, segmenter) if finishes_released else job.settings(device)
+    if finishes_released and output and tokenizer:
+        released.check_tokenizer(output, limits.count)
+    other_inputs = jobs.model_files(model, tokenizer)
+    Run(job, output, chosen, workers, resume, settings, other_inputs).over(files, read_options)

@@ -19,7 +19,12 @@ BAD_INPUT, BAD_USAGE = 1, 2
 
 class _MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print_message(record.getMessage())
+        if isinstance(record.msg, SegueError):
+            show_error(record.msg)
+        elif record.levelno >= logging.WARNING:
+            show_warning(record.getMessage())
+        else:
+            print_message(record.getMessage())
 
 
 _HANDLER = _MessageHandler()

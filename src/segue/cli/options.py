@@ -1,58 +1,116 @@
-"""Options that several commands share."""
+"""Options that several commands share. Choices come from the tables of formats, which load no numpy."""
 
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from segue.batch.formats import choose_format
+from segue.readers.formats import FORMAT_NAMES
 from segue.support.outputs import check_output
 
-InputFormat = StrEnum("InputFormat", ["auto", "text", "markdown", "transcript"])
+if TYPE_CHECKING:  # a type checker cannot follow an enum that is built from a table
+    InputFormat = StrEnum("InputFormat", ["auto"])
+else:
+    InputFormat = StrEnum("InputFormat", FORMAT_NAMES)
 Split = StrEnum("Split", ["train", "dev", "test"])
 
+Files = Annotated[list[str], Argument(metavar="FILE...", help="Files or folders to read, or - for standard input.")]
 Model = Annotated[
-    str, Option("--model", "-m", metavar="NAME", help="fast, accurate, a model folder, or a method such as bayesseg.")
+    str,
+    Option("--model", "-m", metavar="NAME", help="The model: fast, accurate, a folder, or a method such as bayesseg."),
 ]
-Device = Annotated[str, Option(metavar="NAME", help="Where a model's encoder runs: cpu, cuda, directml or coreml.")]
-TrainingDevice = Annotated[str, Option(metavar="NAME", help="Where to train: cpu, cuda, cuda:1 or mps.")]
-Lang = Annotated[str | None, Option(metavar="CODE", help="The language, such as de. Default: guessed.")]
+Device = Annotated[
+    str, Option(metavar="NAME", help="Run the model's encoder on this device: cpu, cuda, directml or coreml.")
+]
+TrainingDevice = Annotated[str, Option(metavar="NAME", help="Train on this device: cpu, cuda, cuda:1 or mps.")]
+Lang = Annotated[str | None, Option(metavar="CODE", help="The text's language, such as de. By default it is guessed.")]
 # A str and not a Path, which would drop the slash of `folder/` and turn `./-` into `-`.
 Output = Annotated[
-    str | None, Option("--output", "-o", metavar="FILE", help="Write to this file. Default: -, standard output.")
+    str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, and not to standard output (-).")
 ]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, such as cp1251.")]
-ReadAs = Annotated[InputFormat, Option(help="Settle a file that is recognised wrongly.")]
-TextField = Annotated[str | None, Option(metavar="NAME", help="Read JSON lines, with the text in this field.")]
-CorpusSplit = Annotated[Split, Option(help="For a folder with train, dev and test files.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The input's encoding, such as cp1251. By default it is detected.")
+]
+ReadAs = Annotated[
+    InputFormat,
+    Option(
+        metavar="FORMAT",
+        show_default=False,
+        help=f"Read the input as this format, rather than detecting it: {', '.join(FORMAT_NAMES)}.",
+    ),
+]
+TextField = Annotated[
+    str | None, Option(metavar="NAME", help="Read the input as JSON lines, each with its text in this field.")
+]
+WhisperModel = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Transcribe audio and video with this Whisper model: a size such as small, a Hugging Face repository or "
+        "a folder. The default is base.",
+    ),
+]
+CorpusSplit = Annotated[Split, Option(help="The part to use, if the corpus is a folder of train, dev and test files.")]
 
-Workers = Annotated[int, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Processes, for many documents.")]
-Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run to the same -o file.")]
+Workers = Annotated[
+    int, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Share many documents among this many processes.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run that had the same -o file.")]
 
 Granularity = Annotated[
-    str | None, Option("--granularity", "-g", metavar="LEVEL", help="coarse (1), normal (2), fine (3), or 0 to 4.")
+    str | None,
+    Option(
+        "--granularity",
+        "-g",
+        metavar="LEVEL",
+        help="How finely to cut: coarse (1), normal (2), fine (3), or any number from 0 to 4.",
+    ),
 ]
-Count = Annotated[int | None, Option(metavar="N", help="Exactly this many segments.")]
-MinSentences = Annotated[int | None, Option(metavar="N", help="Fewest sentences in a segment.")]
-MaxSentences = Annotated[int | None, Option(metavar="N", help="Most sentences in a segment.")]
-MinWords = Annotated[int | None, Option(metavar="N", help="Fewest words in a segment.")]
-MaxWords = Annotated[int | None, Option(metavar="N", help="Most words in a segment.")]
-MinDuration = Annotated[str | None, Option(metavar="TIME", help="Shortest segment: 90, 90s, 5m or 1:30.")]
-MaxDuration = Annotated[str | None, Option(metavar="TIME", help="Longest segment.")]
-At = Annotated[list[str] | None, Option(metavar="TIME", help="Start a segment at this time. Repeatable.")]
+Count = Annotated[int | None, Option(metavar="N", help="Make exactly this many segments.")]
+MinSentences = Annotated[int | None, Option(metavar="N", help="Give each segment at least this many sentences.")]
+MaxSentences = Annotated[int | None, Option(metavar="N", help="Give each segment at most this many sentences.")]
+MinWords = Annotated[int | None, Option(metavar="N", help="Give each segment at least this many words.")]
+MaxWords = Annotated[int | None, Option(metavar="N", help="Give each segment at most this many words.")]
+MinDuration = Annotated[
+    str | None, Option(metavar="TIME", help="Make each segment at least this long, such as 90, 90s, 5m or 1:30.")
+]
+MaxDuration = Annotated[str | None, Option(metavar="TIME", help="Make each segment at most this long.")]
+At = Annotated[list[str] | None, Option(metavar="TIME", help="Start a segment at this time. This may be repeated.")]
 
 MaxTokens = Annotated[
-    int | None, Option(metavar="N", help="Hard cap, with special tokens. Default: 256, unless --max-chars.")
+    int | None,
+    Option(
+        metavar="N",
+        help="Never put more tokens than this in a chunk, special tokens included. The default is 256, or no limit "
+        "with --max-chars.",
+    ),
 ]
 TokenizerName = Annotated[
     str | None,
-    Option(metavar="NAME", help="Hugging Face name, tokenizer.json or tiktoken encoding. Default: MiniLM's."),
+    Option(
+        metavar="NAME",
+        help="Count tokens with this Hugging Face model, tokenizer.json file or tiktoken encoding. The default is "
+        "MiniLM's tokenizer.",
+    ),
 ]
-MaxChars = Annotated[int | None, Option(metavar="N", help="Hard cap on characters.")]
-MinTokens = Annotated[int | None, Option(metavar="N", help="Join shorter chunks where the caps allow.")]
-Overlap = Annotated[int | None, Option(metavar="N", help="Tokens repeated from the chunk before, within a topic.")]
-PrefixHeadings = Annotated[bool, Option("--prefix-headings", help="Add embed_text: the heading path, then the text.")]
+MaxChars = Annotated[int | None, Option(metavar="N", help="Never put more characters than this in a chunk.")]
+MinTokens = Annotated[
+    int | None, Option(metavar="N", help="Join a chunk with fewer tokens than this to its neighbour, if both fit.")
+]
+Overlap = Annotated[
+    int | None, Option(metavar="N", help="Repeat up to this many tokens of the chunk before, within a topic.")
+]
+PrefixHeadings = Annotated[
+    bool,
+    Option(
+        "--prefix-headings",
+        help="Add the field embed_text: each chunk after its context, which is its heading path (or its segment's "
+        "title) and the header of a table that it continues.",
+    ),
+]
 
 TitleCommand = Annotated[
     str | None,
@@ -60,16 +118,16 @@ TitleCommand = Annotated[
 ]
 TitleTimeout = Annotated[float, Option(metavar="SECONDS", min=0.001, help="Longest wait for one title.")]
 
-_Format = TypeVar("_Format", bound=StrEnum)
-_BY_SUFFIX = {".md": "markdown", ".htm": "html", ".ffmeta": "ffmetadata"}
+
+def format_help(default: str) -> str:
+    """Write the help of a command's --format."""
+    return f"The output's format. The default is the one that -o's extension names, or else {default}."
 
 
 def refuse_overwriting(output: str | None, inputs: Iterable[str | Path]) -> None:
     check_output(output, inputs)
 
 
-def output_format(given: _Format | None, output: str | Path | None, default: _Format) -> str:
+def output_format(given: StrEnum | None, output: str | Path | None, default: StrEnum) -> str:
     """Choose the format: the one given, or else the one that the output's extension names, or else the default."""
-    suffix = Path(output).suffix.lower() if output else ""
-    implied = _BY_SUFFIX.get(suffix, suffix[1:])
-    return str(given or (implied if implied in list(type(default)) else default))
+    return choose_format(given, output, [str(name) for name in type(default)], default)

@@ -1,19 +1,24 @@
 """`segue split`."""
 
 from enum import StrEnum
-from typing import Annotated
+from operator import methodcaller
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from segue.batch.formats import SPLIT_FORMATS, choose_format
 from segue.cli import options
 from segue.cli.messages import usage
 
-Format = StrEnum("Format", ["text", "outline", "json", "jsonl", "markdown", "html"])
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = StrEnum("Format", SPLIT_FORMATS)
 
 
 def split(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Files or folders; - is standard input.")],
-    format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or text.")] = None,
+    files: options.Files,
+    format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("text"))] = None,
     output: options.Output = None,
     model: options.Model = "fast",
     device: options.Device = "cpu",
@@ -26,9 +31,11 @@ def split(
     min_duration: options.MinDuration = None,
     max_duration: options.MaxDuration = None,
     at: options.At = None,
-    stream: Annotated[bool, Option("--stream", help="Print each segment of live text once it is certain.")] = False,
+    stream: Annotated[
+        bool, Option("--stream", help="Read live text, and print each segment as soon as it is final.")
+    ] = False,
     lookahead: Annotated[
-        int | None, Option(metavar="N", help="With --stream, the most sentences to wait for. Default: 32.")
+        int | None, Option(metavar="N", help="With --stream, wait for at most this many sentences. The default is 32.")
     ] = None,
     title_command: options.TitleCommand = None,
     title_timeout: options.TitleTimeout = 30,
@@ -38,25 +45,30 @@ def split(
     lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
+    whisper_model: options.WhisperModel = None,
 ) -> None:
-    """Cut text, Markdown or transcripts where the topic changes."""
-    given = dict(locals())
-    from segue.batch import jobs
+    """Split documents, transcripts or recordings where the topic changes."""
+    arguments = dict(locals())
+    from segue.batch import jobs, released
     from segue.batch.sources import ReadOptions
-    from segue.cli.running import Run
-    from segue.cutting import limits
+    from segue.cli.running import Run, prepare_for_workers, released_settings
+    from segue.cutting.limits import Limits, check
     from segue.segmenter import load
     from segue.titles.outside import TitleCommand
 
+    prepare_for_workers(workers)
     with usage():
-        checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
+        limits = check({name: arguments[name] for name in Limits.__annotations__})
         titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
-        read_options = ReadOptions(encoding, input_format, text_field, lang)
-    chosen = options.output_format(format, output, Format.text)
+        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+    chosen = choose_format(format, output, SPLIT_FORMATS, "text")
     if stream or lookahead is not None:
         from segue.cli.live import Live
 
-        Live.of(given, checked, chosen).run(load(model, device=device), read_options)
+        Live.of(arguments, limits, chosen).run(load(model, device=device), read_options)
         return
-    job = jobs.Split(load(model, device=device), read_options, checked, chosen, titler)
-    Run(job, output, chosen, workers, resume, jobs.settings(given, job.segmenter)).over(files, read_options)
+    finishes_released = resume and released.left_unfinished(output)
+    segmenter = load(released.weights(model) if finishes_released else model, device=device)
+    job = jobs.Split(segmenter, read_options, limits, chosen, titler and methodcaller("retitle", titler))
+    settings = released_settings(split, arguments, segmenter) if finishes_released else job.settings(device)
+    Run(job, output, chosen, workers, resume, settings, jobs.model_files(model)).over(files, read_options)

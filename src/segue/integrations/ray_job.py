@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from segue.batch.sources import RECORDS, ReadOptions, Source, records
+from segue.batch.folders import RECORD_SUFFIXES as RECORDS
+from segue.batch.sources import ReadOptions, Source, records
 from segue.errors import InputError, SegueError, SegueWarning, missing_extra
 from segue.integrations.ray import Batches
 from segue.support.batching import batched

@@ -11,7 +11,7 @@ Bools = NDArray[np.bool_]
 
 
 def running_total(values: Ints) -> Ints:
-    """Totals of the first 0, 1, … n values."""
+    """Give the totals of the first 0, 1, … n values, so that any run's sum is a difference of two."""
     totals = np.zeros(len(values) + 1, np.int64)
     np.cumsum(values, out=totals[1:])
     return totals

@@ -7,7 +7,7 @@ _Item = TypeVar("_Item")
 
 
 def batched(items: Iterable[_Item], most: int, size_of: Callable[[_Item], int], full: int) -> Iterator[list[_Item]]:
-    """A batch ends at `most` items, or with the item that takes their summed size over `full`."""
+    """Group items in order. A batch ends at `most` items, or with the item that takes its size over `full`."""
     batch, size = [], 0
     for item in items:
         batch.append(item)

@@ -12,7 +12,7 @@ _CLOCK = re.compile(r"(?:(\d{1,5}):(?=[0-5]?\d:))?(\d{1,5}):([0-5]\d(?:\.\d+)?)"
 
 
 def seconds(value: object, name: str) -> float:
-    """A number of seconds, or text such as `90`, `90s`, `5m`, `1h30m`, `1:30` or `1:02:03`."""
+    """Convert the option `name` to seconds: a number, or text such as `90s`, `5m`, `1h30m`, `1:30` or `1:02:03`."""
     if isinstance(value, str):
         text = value.strip().lower()
         match = _CLOCK.fullmatch(text) or _UNITS.fullmatch(text)
@@ -25,6 +25,6 @@ def seconds(value: object, name: str) -> float:
 
 
 def format_time(time: float) -> str:
-    """`4:05` or `1:04:05`, rounded down so that a jump there misses no word."""
+    """Write seconds as `4:05` or `1:04:05`. They are rounded down, so that a jump to that time misses no word."""
     minutes, rest = divmod(int(time), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -64,6 +65,17 @@ def opened(path: AnyPath) -> Iterator[BinaryIO]:
         raise InputError(f"{name}: permission denied; make the file readable, or copy it") from None
     except OSError as error:
         raise InputError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
+
+
+@contextmanager
+def standard_input() -> Iterator[BinaryIO]:
+    """Give standard input, as `opened` gives a file."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed; pipe the text in, or name a file")
+    try:
+        yield sys.stdin.buffer
+    except OSError as error:
+        raise InputError(f"standard input cannot be read ({error.strerror or error}); name a file") from None
 
 
 def read_bytes(path: AnyPath) -> bytes:
@@ -145,6 +157,8 @@ def replacing(path: AnyPath | None) -> Iterator[BinaryIO]:
         return
     with drafting(path) as draft, draft.open("x+b") as file:
         yield file
+        file.flush()
+        os.fsync(file.fileno())  # a network file system may only now report a failed write
 
 
 def write_text(path: AnyPath | None, text: str) -> None:

@@ -6,6 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _DELAY_SECONDS = 1.0  # work that ends sooner shows no bar
+_hidden = False
+
+
+def hide_progress_bars() -> None:
+    """Show no bars from this process. A worker calls this, so that it does not draw over its parent's bar."""
+    global _hidden
+    _hidden = True
 
 
 @contextmanager
@@ -13,12 +20,15 @@ def progress_bar(
     description: str, unit: str, total: float | None = None, done: float = 0
 ) -> Iterator[Callable[[float], object]]:
     """Show a bar while the block runs, and give the function that advances it by some number of units."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if _hidden or sys.stderr is None or not sys.stderr.isatty():
         yield lambda amount: None
         return
     from tqdm import tqdm  # imported here because it would slow the start of every run in a pipe
 
-    with tqdm(desc=description, unit=f" {unit}", total=total, initial=done, delay=_DELAY_SECONDS, leave=False) as bar:
+    tqdm.monitor_interval = 0  # its monitor is a thread, and a process with threads cannot fork its workers
+    with tqdm(
+        desc=description, miniters=0, unit=f" {unit}", total=total, initial=done, delay=_DELAY_SECONDS, leave=False
+    ) as bar:
         yield bar.update
 
 

@@ -1,0 +1,192 @@
+"""`segue.Batch`, which does in Python what `segue split` and `segue chunk` do with many documents."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from segue.batch.formats import CHUNK_FORMATS, SPLIT_FORMATS, choose_format
+from segue.batch.jobs import Chunks, Split, model_files
+from segue.batch.run import BatchSummary, Run
+from segue.batch.sources import ReadOptions, Sources
+from segue.chunks.options import ChunkLimits, ChunkOptions
+from segue.cutting.limits import Limits, check, whole_number
+from segue.document import Document
+from segue.errors import ModelError, SegueError
+from segue.segmentation import Segmentation
+from segue.segmenter import Segmenter, load
+from segue.support.files import AnyPath, as_path
+
+
+@dataclass(frozen=True)
+class BatchItem:
+    """One document of a `Batch`, or the reason why it could not be read.
+
+    Attributes:
+        source: The file's path, followed for a record by its line number.
+        document: The document, or None if there is an error.
+        fields: A record's fields other than its text. This is empty for an ordinary file.
+        error: Why the document could not be read, or None.
+
+    Example:
+        >>> [item] = segue.Batch("missing.txt")
+        >>> item.document, str(item.error)
+        (None, 'missing.txt: no such file; check the path')
+    """
+
+    source: str
+    document: Document | None
+    fields: dict[str, Any]
+    error: SegueError | None
+
+
+class Batch:
+    """The documents in some files, folders and JSON lines files, as the commands find them.
+
+    Iterating over a batch reads one document at a time and gives a `BatchItem` for each. The files that a folder's
+    listing skips are counted in a warning from the logger "segue".
+
+    Args:
+        paths: A file or a folder, or several. "-" is standard input.
+        text_field: Read each named file as JSON lines, with the text in this field. Files that end in .jsonl or
+            .ndjson are always read so, and their field is "text" by default.
+        input_format: Read every document as this format, rather than detecting it. See `segue.read`.
+        encoding: The files' encoding. By default it is detected.
+        lang: The code of the documents' language. By default it is guessed for each.
+        whisper_model: The Whisper model that transcribes audio and video.
+
+    Raises:
+        InputError: A path is not a str or a `pathlib.Path`, or the language is unknown.
+
+    Example:
+        >>> batch = segue.Batch(["examples/guide.md", "examples/allotment.vtt"])
+        >>> documents = (item.document for item in batch if item.error is None)
+        >>> [result.document.source for result in segue.load().pipe(documents)]
+        ['examples/guide.md', 'examples/allotment.vtt']
+    """
+
+    def __init__(
+        self,
+        paths: AnyPath | Iterable[AnyPath],
+        *,
+        text_field: str | None = None,
+        input_format: str = "auto",
+        encoding: str | None = None,
+        lang: str | None = None,
+        whisper_model: str | None = None,
+    ) -> None:
+        listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+        self._paths = [_checked_path(path) for path in listed]
+        self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+
+    def __iter__(self) -> Iterator[BatchItem]:
+        for source in Sources(self._paths, self._options):
+            try:
+                content, fields = source.read(self._options)
+            except ModelError:  # a Whisper model that cannot be loaded would fail every recording
+                raise
+            except SegueError as error:
+                yield BatchItem(source.name, None, {}, error)
+            else:
+                document = content if isinstance(content, Document) else content.document
+                yield BatchItem(source.name, document, fields, None)
+
+    def write_segments(
+        self,
+        output: AnyPath,
+        *,
+        format: str | None = None,
+        model: AnyPath | Segmenter = "fast",
+        retitle: Callable[[Segmentation], Segmentation] | None = None,
+        jobs: int = 1,
+        resume: bool = False,
+        **limits: Unpack[Limits],
+    ) -> BatchSummary:
+        """Split every document and write the results to one file, as `segue split` does.
+
+        A bad document is logged and counted, and the others are still done.
+
+        Args:
+            output: The file to write, or "-" for standard output. A file appears only when the run is done.
+            format: One of the formats of `segue split`. The default is the one that the output's extension
+                names, or else "text".
+            model: A segmenter, or what `segue.load` takes.
+            retitle: A function that is given each result and returns it with other titles or summaries.
+            jobs: How many processes to use. With more than one, call this under `if __name__ == "__main__":`,
+                and pass only functions that can be pickled.
+            resume: Go on with an interrupted run that had the same output.
+            **limits: The granularity and limits of `Segmenter.split`.
+
+        Returns:
+            How many documents there were, and how many of them failed.
+
+        Raises:
+            InputError: The output cannot be written or would replace an input, or the run cannot be resumed.
+            LimitError: A limit is not valid.
+            ModelError: The model cannot be loaded.
+
+        Example:
+            >>> import tempfile
+            >>> batch = segue.Batch(["examples/lighthouse.txt", "examples/allotment.vtt"])
+            >>> with tempfile.TemporaryDirectory() as folder:
+            ...     batch.write_segments(f"{folder}/segments.jsonl", min_words=50)
+            BatchSummary(documents=2, failed=0)
+        """
+        chosen = choose_format(format, _checked_path(output), SPLIT_FORMATS, "text")
+        job = Split(_segmenter(model), self._options, check(limits), chosen, retitle)
+        run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), model_files(model))
+        return run.write(self._paths, self._options)
+
+    def write_chunks(
+        self,
+        output: AnyPath,
+        *,
+        format: str | None = None,
+        model: AnyPath | Segmenter = "fast",
+        jobs: int = 1,
+        resume: bool = False,
+        **options: Unpack[ChunkOptions],
+    ) -> BatchSummary:
+        """Chunk every document and write the chunks to one file, as `segue chunk` does.
+
+        A bad document is logged and counted, and the others are still done. A record's other fields are copied to
+        each of its chunks.
+
+        Args:
+            output: The file to write, or "-" for standard output. A file appears only when the run is done.
+            format: "jsonl", or "html" for the review page of one document. The default is the one that the
+                output's extension names, or else "jsonl".
+            model: A segmenter, or what `segue.load` takes.
+            jobs: How many processes to use, as in `write_segments`.
+            resume: Go on with an interrupted run that had the same output.
+            **options: The options of `Segmentation.chunks`.
+
+        Returns:
+            How many documents there were, and how many of them failed.
+
+        Raises:
+            InputError: The output cannot be written or would replace an input, the tokenizer cannot be loaded, or
+                the run cannot be resumed.
+            LimitError: An option is not valid.
+            ModelError: The model cannot be loaded.
+
+        Example:
+            >>> import tempfile
+            >>> with tempfile.TemporaryDirectory() as folder:
+            ...     segue.Batch("examples/guide.md").write_chunks(f"{folder}/chunks.jsonl", max_tokens=128)
+            BatchSummary(documents=1, failed=0)
+        """
+        chosen = choose_format(format, _checked_path(output), CHUNK_FORMATS, "jsonl")
+        job = Chunks(_segmenter(model), self._options, ChunkLimits.of(options), chosen)
+        other_inputs = model_files(model, options.get("tokenizer"))
+        run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), other_inputs)
+        return run.write(self._paths, self._options)
+
+
+def _checked_path(path: Any) -> str:
+    as_path(path)  # refuses anything that is not a path
+    return str(os.fspath(path))
+
+
+def _segmenter(model: AnyPath | Segmenter) -> Segmenter:
+    return model if isinstance(model, Segmenter) else load(model)

@@ -1,0 +1,181 @@
+"""Runs a job over the documents that some paths name, and writes one output for them all."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from segue.batch import released
+from segue.batch.folders import DOCUMENT_SUFFIXES
+from segue.batch.pool import Job, Outcome, outcomes
+from segue.batch.resume import Journal, Settings
+from segue.batch.sources import ReadOptions, Source, Sources
+from segue.errors import OptionName, UsageError, command_line_message, log_failure, warn
+from segue.support.files import AnyPath, encode, expand_home
+from segue.support.outputs import check_output, is_stream, open_output
+from segue.support.progress import progress_bar
+from segue.writers.formats import format_named
+from segue.writers.markdown import escape
+from segue.writers.plain import one_line
+from segue.writers.records import json_line
+
+_NO_SETTINGS = Settings("")
+_PROGRESS_SECONDS = 10.0  # between lines of progress, where there is no terminal to show a bar
+
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BatchSummary:
+    """What came of writing a `Batch`.
+
+    Attributes:
+        documents: How many documents there were, those done before a resumed run included.
+        failed: How many of them could not be used. Each one's error is logged by the logger "segue".
+
+    Example:
+        >>> import os
+        >>> segue.Batch(["examples/guide.md", "examples/lighthouse.txt"]).write_chunks(os.devnull)
+        BatchSummary(documents=2, failed=0)
+    """
+
+    documents: int
+    failed: int
+
+
+class _OnlyDocumentFailed(Exception):
+    """Leaves the block that writes the output, so that no file is made or replaced."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """A job and where its output goes. A bad document is reported, and the others are still done.
+
+    Attributes:
+        job: Turns a document into the text to write.
+        output: The file to write. None and "-" mean standard output.
+        format: The name of the job's output format, which decides how several documents share the output.
+        workers: How many processes to use.
+        resume: Whether to go on with an unfinished run to the same output.
+        settings: All that the job's output depends on. A run resumes only if this is unchanged.
+        other_inputs: The files and folders that the job reads besides the documents, such as a tokenizer.
+    """
+
+    job: Job
+    output: AnyPath | None
+    format: str
+    workers: int = 1
+    resume: bool = False
+    settings: Settings = _NO_SETTINGS
+    other_inputs: Sequence[AnyPath] = ()
+
+    def write(self, paths: Sequence[str], options: ReadOptions) -> BatchSummary:
+        """Do the job on every document of these files and folders."""
+        named = [path for path in map(expand_home, paths) if path == "-" or not os.path.isdir(path)]
+        check_output(self.output, [*named, *self.other_inputs])
+        to_stream = is_stream(self.output)
+        if self.resume and to_stream:
+            raise UsageError(OptionName("resume"), " needs a file to go on with; give one as ", OptionName("output"))
+        suffixes = released.SUFFIXES if self.settings.version == released.VERSION else DOCUMENT_SUFFIXES
+        listed = Sources(paths, options, self.output or "-", suffixes)
+        sources = iter(listed)
+        first_two = list(islice(sources, 2))
+        if len(first_two) < 2:
+            return self._write_one(first_two)
+        if format_named(self.format).many is None:
+            raise UsageError(
+                OptionName("format", self.format), " holds one document, and there are more; run it once for each"
+            )
+        sources = chain(first_two, sources)
+        if self.output is None or to_stream:
+            return self._write_to_stream(sources, listed.count())
+        return self._write_to_file(self.output, sources, listed.count())
+
+    def _write_one(self, sources: list[Source]) -> BatchSummary:
+        try:
+            with open_output(self.output) as file:
+                for outcome in outcomes(self.job, sources, 1):
+                    _report(outcome, among_many=False)
+                    if outcome.error:
+                        raise _OnlyDocumentFailed
+                    file.write(outcome.printed)
+        except _OnlyDocumentFailed:
+            return BatchSummary(1, 1)
+        return BatchSummary(len(sources), 0)
+
+    def _write_to_file(self, output: AnyPath, sources: Iterator[Source], total: int | None) -> BatchSummary:
+        with Journal(output, self.settings) as journal:
+            journal.begin(sources, self.resume)
+            with closing(self._results(sources, total, journal.progress.done, journal.progress.failed)) as results:
+                for outcome, printed in results:
+                    journal.add(outcome.fingerprint, printed, outcome.error is not None)
+        return BatchSummary(journal.progress.done, journal.progress.failed)
+
+    def _write_to_stream(self, sources: Iterator[Source], total: int | None) -> BatchSummary:
+        done = failed = 0
+        with open_output(self.output) as file, closing(self._results(sources, total, quiet=file.isatty())) as results:
+            for outcome, printed in results:
+                file.write(printed)
+                file.flush()
+                done += 1
+                failed += outcome.error is not None
+        return BatchSummary(done, failed)
+
+    def _results(
+        self, sources: Iterator[Source], total: int | None, done: int = 0, failed: int = 0, quiet: bool = False
+    ) -> Generator[tuple[Outcome, bytes], None, None]:
+        """Give each outcome with the bytes to write for it. Progress is shown unless `quiet`."""
+        progress = nullcontext(lambda count: None) if quiet else _progress(total, done)
+        with progress as advance, closing(outcomes(self.job, sources, self.workers)) as results:
+            is_first = done == failed
+            for outcome in results:
+                _report(outcome, among_many=True)
+                yield outcome, self._framed(outcome, is_first)
+                is_first = is_first and outcome.error is not None
+                advance(1)
+
+    def _framed(self, outcome: Outcome, is_first: bool) -> bytes:
+        """Put a document's output under its name, or turn its error into a record, as the format needs."""
+        style = format_named(self.format).many
+        if style == "records" and outcome.error:
+            return encode(json_line({"source": outcome.name, "error": command_line_message(outcome.error)}))
+        if style == "records" or outcome.error:
+            return outcome.printed
+        name = one_line(outcome.name)
+        title = f"# {escape(name)}" if style == "heading" else f"══ {name} ══"
+        gap = "" if is_first else "\n"
+        return encode(f"{gap}{title}\n\n") + outcome.printed
+
+
+@contextmanager
+def _progress(total: int | None, done: int) -> Iterator[Callable[[int], object]]:
+    """Show a bar on a terminal. Anywhere else, log a line now and then."""
+    if sys.stderr is not None and sys.stderr.isatty():
+        with progress_bar("segue", "documents", total, done) as advance:
+            yield advance
+        return
+    began = logged = time.monotonic()
+    new = 0
+
+    def log(count: int) -> None:
+        nonlocal logged, new
+        new += count
+        now = time.monotonic()
+        if now - logged > _PROGRESS_SECONDS:
+            logged = now
+            of_total = "" if total is None else f" of {total:,}"
+            _logger.info("%s", f"segue: {done + new:,}{of_total} documents, {new / (now - began):,.1f} a second")
+
+    yield log
+
+
+def _report(outcome: Outcome, among_many: bool) -> None:
+    for message in outcome.warnings:
+        needs_name = among_many and outcome.name not in message
+        warn(f"{outcome.name}: {message}" if needs_name else message)
+    if outcome.error:
+        log_failure(outcome.error, outcome.name)
