@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from segue.batch.formats import choose_format
 from segue.readers.formats import FORMAT_NAMES
+from segue.scoring.methods import model_names
 from segue.support.outputs import check_output
 
 if TYPE_CHECKING:  # a type checker cannot follow an enum that is built from a table
@@ -20,7 +21,7 @@ Split = StrEnum("Split", ["train", "dev", "test"])
 Files = Annotated[list[str], Argument(metavar="FILE...", help="Files or folders to read, or - for standard input.")]
 Model = Annotated[
     str,
-    Option("--model", "-m", metavar="NAME", help="The model: fast, accurate, a folder, or a method such as bayesseg."),
+    Option("--model", "-m", metavar="NAME", help=f"A model folder, or one of: {', '.join(model_names())}."),
 ]
 Device = Annotated[
     str, Option(metavar="NAME", help="Run the model's encoder on this device: cpu, cuda, directml or coreml.")
