@@ -1,8 +1,8 @@
 """What `split` and `chunk` do to one document, from its source to the text that is written."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
 from segue.support.files import as_path
 from segue.titles.outside import TitleFunction
+from segue.titles.titler import Titler
 from segue.writers import pieces
 from segue.writers.chapters import require_times
 from segue.writers.chunk_review import chunk_page
@@ -68,19 +69,19 @@ class Split:
     read_options: ReadOptions
     limits: CheckedLimits
     format: str
-    retitle: Callable[[Segmentation], Segmentation] | None
+    titler: Titler
 
     def __call__(self, source: Source) -> Iterable[str]:
         content, _ = source.read(self.read_options)
         _check_writable(content, self.format)
         result = segmented(content, self.segmenter, self.limits)
-        return pieces(self.retitle(result) if self.retitle else result, self.format)
+        return pieces(self.titler.apply(result), self.format)
 
     def settings(self, device: str) -> Settings:
         """Describe all that the output depends on."""
         limits = sorted(self.limits.items())
-        retitle = getattr(self.retitle, "__qualname__", self.retitle)  # a function's repr holds its address
-        return describe(self.segmenter, device, "split", self.read_options, self.format, limits, retitle)
+        titler = replace(self.titler, title_timeout=None)  # a run that timed out may resume with a longer wait
+        return describe(self.segmenter, device, "split", self.read_options, self.format, limits, titler)
 
 
 @dataclass(frozen=True)

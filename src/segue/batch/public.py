@@ -1,7 +1,7 @@
 """`segue.Batch`, which does in Python what `segue split` and `segue chunk` do with many documents."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -13,9 +13,9 @@ from segue.chunks.options import ChunkLimits, ChunkOptions
 from segue.cutting.limits import Limits, check, whole_number
 from segue.document import Document
 from segue.errors import ModelError, SegueError
-from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter, load
 from segue.support.files import AnyPath, as_path
+from segue.titles.titler import Titler
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Batch:
         *,
         format: str | None = None,
         model: AnyPath | Segmenter = "fast",
-        retitle: Callable[[Segmentation], Segmentation] | None = None,
+        titler: Titler | None = None,
         jobs: int = 1,
         resume: bool = False,
         **limits: Unpack[Limits],
@@ -111,9 +111,8 @@ class Batch:
             format: One of the formats of `segue split`. The default is the one that the output's extension
                 names, or else "text".
             model: A segmenter, or what `segue.load` takes.
-            retitle: A function that is given each result and returns it with other titles or summaries.
-            jobs: How many processes to use. With more than one, call this under `if __name__ == "__main__":`,
-                and pass only functions that can be pickled.
+            titler: How to title and summarise the segments. By default their titles are their own phrases.
+            jobs: How many processes to use. With more than one, call this under `if __name__ == "__main__":`.
             resume: Go on with an interrupted run that had the same output.
             **limits: The granularity and limits of `Segmenter.split`.
 
@@ -133,7 +132,7 @@ class Batch:
             BatchSummary(documents=2, failed=0)
         """
         chosen = choose_format(format, _checked_path(output), SPLIT_FORMATS, "text")
-        job = Split(_segmenter(model), self._options, check(limits), chosen, retitle)
+        job = Split(_segmenter(model), self._options, check(limits), chosen, titler or Titler())
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), model_files(model))
         return run.write(self._paths, self._options)
 
@@ -157,7 +156,7 @@ class Batch:
             format: "jsonl", or "html" for the review page of one document. The default is the one that the
                 output's extension names, or else "jsonl".
             model: A segmenter, or what `segue.load` takes.
-            jobs: How many processes to use, as in `write_segments`.
+            jobs: How many processes to use, as in `write_segments`. A tokenizer must then be one that can be pickled.
             resume: Go on with an interrupted run that had the same output.
             **options: The options of `Segmentation.chunks`.
 

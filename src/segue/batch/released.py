@@ -54,6 +54,8 @@ def settings(command: str, arguments: Mapping[str, Any], changed: Collection[str
 def _printed(name: str, value: object) -> str:
     if name in _ENUMS and value is not None:
         return f"<{_ENUMS[name]}.{value}: '{value}'>"
+    if name == "title_timeout" and value is None:
+        return "30.0"  # its default then
     return repr(value)
 
 

@@ -1,13 +1,12 @@
 """`segue split`."""
 
 from enum import StrEnum
-from operator import methodcaller
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from segue.batch.formats import SPLIT_FORMATS, choose_format
-from segue.cli import options
+from segue.cli import options, titling
 from segue.cli.messages import usage
 
 if TYPE_CHECKING:
@@ -32,13 +31,20 @@ def split(
     max_duration: options.MaxDuration = None,
     at: options.At = None,
     stream: Annotated[
-        bool, Option("--stream", help="Read live text, and print each segment as soon as it is final.")
+        bool, Option("--stream", help="Print each segment of live text or captions as soon as it is final.")
     ] = False,
     lookahead: Annotated[
         int | None, Option(metavar="N", help="With --stream, wait for at most this many sentences. The default is 32.")
     ] = None,
-    title_command: options.TitleCommand = None,
-    title_timeout: options.TitleTimeout = 30,
+    like: Annotated[
+        str | None, Option(metavar="WORDS|FILE", help="With --stream, print only the segments that match this.")
+    ] = None,
+    titles: titling.Titles = None,
+    llm: titling.Llm = None,
+    llm_model: titling.LlmModel = None,
+    summaries: titling.Summaries = False,
+    title_command: titling.TitleCommand = None,
+    title_timeout: titling.TitleTimeout = None,
     text_field: options.TextField = None,
     workers: options.Workers = 1,
     resume: options.Resume = False,
@@ -54,21 +60,20 @@ def split(
     from segue.cli.running import Run, prepare_for_workers, released_settings
     from segue.cutting.limits import Limits, check
     from segue.segmenter import load
-    from segue.titles.outside import TitleCommand
 
     prepare_for_workers(workers)
     with usage():
         limits = check({name: arguments[name] for name in Limits.__annotations__})
-        titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
+        titler = titling.make_titler(arguments)
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, SPLIT_FORMATS, "text")
-    if stream or lookahead is not None:
+    if stream or lookahead is not None or like is not None:
         from segue.cli.live import Live
 
         Live.of(arguments, limits, chosen).run(load(model, device=device), read_options)
         return
     finishes_released = resume and released.left_unfinished(output)
     segmenter = load(released.weights(model) if finishes_released else model, device=device)
-    job = jobs.Split(segmenter, read_options, limits, chosen, titler and methodcaller("retitle", titler))
+    job = jobs.Split(segmenter, read_options, limits, chosen, titler)
     settings = released_settings(split, arguments, segmenter) if finishes_released else job.settings(device)
     Run(job, output, chosen, workers, resume, settings, jobs.model_files(model)).over(files, read_options)
