@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from segue.batch.public import Batch, BatchItem
+    from segue.batch.run import BatchSummary
     from segue.chunks import Chunk
     from segue.document import Document
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
@@ -15,11 +17,15 @@ if TYPE_CHECKING:
     from segue.results.segments import Match, Section, Segment
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
+    from segue.titles.titler import Titler
     from segue.tracking.threads import rank, track
     from segue.training import train
 
 __version__ = "0.1.0"
 __all__ = [
+    "Batch",
+    "BatchItem",
+    "BatchSummary",
     "Chunk",
     "Document",
     "InputError",
@@ -33,6 +39,7 @@ __all__ = [
     "Segmenter",
     "SegueError",
     "SegueWarning",
+    "Titler",
     "evaluate",
     "load",
     "parse",
@@ -42,8 +49,11 @@ __all__ = [
     "train",
 ]
 
-# Each is imported on first use, so that `import segue` and `segue --help` do not wait for numpy.
-_HOMES = {
+# Each name is imported from its module on first use, so that `import segue` and `segue --help` do not wait for numpy.
+_MODULES = {
+    "Batch": "batch.public",
+    "BatchItem": "batch.public",
+    "BatchSummary": "batch.run",
     "Chunk": "chunks",
     "Document": "document",
     "InputError": "errors",
@@ -57,6 +67,7 @@ _HOMES = {
     "Segmenter": "segmenter",
     "SegueError": "errors",
     "SegueWarning": "errors",
+    "Titler": "titles.titler",
     "evaluate": "evaluation.report",
     "load": "segmenter",
     "parse": "readers",
@@ -69,9 +80,9 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'segue' has no attribute {name!r}")
-        return getattr(import_module(f"segue.{_HOMES[name]}"), name)
+        return getattr(import_module(f"segue.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,7 @@
 """ONNX Runtime sessions: quiet, on one thread unless asked, and with its telemetry off."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from segue.errors import ModelError
@@ -31,7 +32,7 @@ def check_device(device: str) -> None:
         raise ModelError(f"the device {device!r} needs {provider}, which is not installed: install {build}, or use cpu")
 
 
-def session(graph: bytes, device: str = "cpu", threads: int = 1) -> Any:
+def session(graph: bytes | Path, device: str = "cpu", threads: int = 1) -> Any:
     library, provider = _library(), DEVICES[device][0]
     options = library.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
