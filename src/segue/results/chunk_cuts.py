@@ -1,4 +1,6 @@
-"""Prepare a result that was saved from the chunk page for being chunked again."""
+"""Work with a result that was saved from the chunk page, in which each segment is a chunk."""
+
+from collections.abc import Set
 
 from segue.results.segments import SegmentationData
 
@@ -9,7 +11,20 @@ def for_chunking(result: SegmentationData, overlap: int) -> SegmentationData:
     In that case, drop the cuts that only a cap made, so that the chunker can choose them again. The topics' boundaries
     stay, and so do those that a person set or titled.
     """
-    if not result.continuations or overlap <= result.chunk_cuts.overlap:
+    if overlap <= result.chunk_cuts.overlap:
         return result
-    made_by_cap = result.continuations - result.edits.added - result.edits.renamed
-    return result.with_boundaries([boundary for boundary in result.boundaries if boundary not in made_by_cap])
+    return _without(result, result.continuations - result.edits.added - result.edits.renamed)
+
+
+def topics_of(result: SegmentationData) -> SegmentationData:
+    """Join the chunks of each topic into one segment. Any other result is returned as it is."""
+    return _without(result, result.continuations)
+
+
+def _without(result: SegmentationData, dropped: Set[int]) -> SegmentationData:
+    """Drop some boundaries. Each joined segment keeps the title of its first chunk, which is its topic's title."""
+    if not dropped:
+        return result
+    kept = [first for first in result.edges[:-1] if first not in dropped]
+    joined = result.with_boundaries(kept[1:])
+    return joined.with_titles([result.given_titles.get(first) for first in kept]).with_edits(result.edits)

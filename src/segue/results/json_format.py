@@ -27,8 +27,11 @@ def segment_fields(segment: Segment) -> dict[str, Any]:
     return fields
 
 
-def to_data(result: SegmentationData) -> dict[str, Any]:
-    """Turn a result into the lists and dictionaries of the segmentation JSON."""
+def to_data(result: SegmentationData, with_sections: bool = True) -> dict[str, Any]:
+    """Turn a result into the lists and dictionaries of the segmentation JSON.
+
+    Titling the sections is slow, so a caller that does not need them can leave their list empty.
+    """
     document = result.document
     return {
         "version": VERSION,
@@ -37,7 +40,7 @@ def to_data(result: SegmentationData) -> dict[str, Any]:
         "lang": document.lang,
         "limits": result.limits,
         "segments": [segment_fields(segment) for segment in result],
-        "sections": _sections(result),
+        "sections": _sections(result) if with_sections else [],
         "sentences": {
             "starts": document.starts.tolist(),
             **{name: values.tolist() for name, values in result.evidence.arrays.items()},
@@ -83,6 +86,8 @@ def _optional_fields(result: SegmentationData) -> dict[str, Any]:
         }
     if document.page_starts is not None:
         fields["page_starts"] = document.page_starts
+    if len(document.story_starts):
+        fields["story_starts"] = document.story_starts.tolist()
     if document.title is not None:
         fields["title"] = document.title
     if any(result.edits):

@@ -136,6 +136,7 @@ def _document(data: dict[str, Any], text: str) -> Document:
         headings=_headings(data["headings"], size),
         blocks=_blocks(data["blocks"], size),
         paragraphs=_rising(data["paragraphs"], "paragraphs", max(0, size - 1)),
+        story_starts=_rising(data.get("story_starts", []), "the stories' starts", max(0, size - 1)),
         source=None if data["source"] is None else str(data["source"]),
         markdown=bool(data["markdown"]),
         origin=float(_numbers([data["origin"]], "times", (1,))[0]),

@@ -132,6 +132,10 @@ class SegmentationData(Sequence[Segment]):
         """Copy the result with a summary, or None, for each segment."""
         return self._copy(summaries=self._by_first_sentence(summaries))
 
+    def with_edits(self, edits: Edits) -> Self:
+        """Copy the result with other marks of what was edited by hand."""
+        return self._copy(edits=edits)
+
     def _by_first_sentence(self, values: Sequence[str | None]) -> dict[int, str]:
         return {first: value for first, value in zip(self.edges[:-1], values, strict=True) if value is not None}
 

@@ -4,92 +4,100 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
-import numpy as np
-
-from segue.cutting.limits import cut, totals_for
-from segue.document import Document
-from segue.errors import LimitError
-from segue.models.embeddings import unit
-from segue.models.neural import fast_for
+from segue.cutting.limits import totals_for
 from segue.results import json_format
+from segue.results.edits import Edits
 from segue.results.segments import SegmentationData
 from segue.support.arrays import Floats, Ints
+from segue.support.files import encode
 from segue.writers.chapters import YOUTUBE_FEWEST, YOUTUBE_SHORTEST
 from segue.writers.formats import check_document
 from segue.writers.page import asset, frame
+from segue.writers.records import compact_json
+from segue.writers.similarity_plot import similarity_bytes
+from segue.writers.slider_steps import slider_steps, step_counts, with_inferred_edits
+from segue.writers.slider_titles import TITLING_BUDGET, with_step_titles
 
-_SCRIPTS = ("exports.js", "edits.js", "plots.js", "view.js", "review.js")
-_FACTORS = (0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.87, 1.15, 1.3, 1.5, 1.75, 2, 2.5, 3, 4)
-_CELLS = 180  # along each side of the dot plot
+# In the order in which they depend on each other.
+_SCRIPTS = "text state history edits exports warnings plots facts view scrolling player review controls".split()
 _UNITS = {"sentences": "sentences", "words": "words", "duration": "seconds"}
 
 
 def page(result: SegmentationData) -> str:
-    document, limits = result.document, result.limits
+    """Write the review page of a result's segments."""
+    document = result.document
+    check_document("html", document)
     lengths = [
-        length(_UNITS[name[4:]], bound, name.startswith("max"), totals_for(document, name, bound))
-        for name, bound in limits.items()
+        length_limit(_UNITS[name[4:]], bound, name.startswith("max"), totals_for(document, name, bound))
+        for name, bound in result.limits.items()
         if name.startswith(("min_", "max_")) and len(document)
     ]
-    return render(result, steps(result), lengths, chunks=False)
+    marked = with_inferred_edits(result)
+    steps = with_step_titles(marked, slider_steps(marked, step_counts(marked)))
+    described = [{"firsts": step.edges[:-1], "titles": step.titles} for step in steps]
+    return render(result, marked.edits, described, lengths)
 
 
-def length(unit: str, bound: float, most: bool, totals: Ints | Floats, extra: int = 0) -> dict[str, Any]:
-    """A limit as the page checks it: `totals[end] - totals[first] + extra` against `bound`."""
-    return {"unit": unit, "bound": bound, "most": most, "totals": totals.tolist(), "extra": extra}
-
-
-def steps(result: SegmentationData) -> list[SegmentationData]:
-    """The result, and cuts with fewer and more segments under the same length limits, in order of count."""
-    document, own = result.document, len(result)
-    check_document("html", document)
-    factors = _FACTORS if len(document) < 5000 else _FACTORS[2::3]
-    counts = {round(own * factor) for factor in factors} | set(range(own - 2, own + 5))
-    found = [result]
-    for count in sorted(counts - {own}):
-        try:
-            if 1 <= count <= len(document):
-                boundaries = cut(document, result.evidence.gains, result.limits | {"count": count})[1]
-                found.append(result.with_boundaries(boundaries))
-        except LimitError:
-            continue  # the limits rule this count out
-    return sorted(found, key=len)
+def length_limit(unit: str, bound: float, is_maximum: bool, totals: Ints | Floats, extra: int = 0) -> dict[str, Any]:
+    """Describe a limit for the page, which compares `totals[end] - totals[first] + extra` with `bound`."""
+    return {"unit": unit, "bound": bound, "isMaximum": is_maximum, "totals": totals.tolist(), "extra": extra}
 
 
 def render(
-    result: SegmentationData, levels: Sequence[SegmentationData], lengths: list[dict[str, Any]], chunks: bool
+    result: SegmentationData,
+    edits: Edits,
+    steps: Sequence[dict[str, Any]],
+    lengths: list[dict[str, Any]],
+    chunking: dict[str, Any] | None = None,
 ) -> str:
-    """`levels` are the slider's steps, of which `result` is one."""
+    """Put the page together.
+
+    Args:
+        result: The segments that the page opens with.
+        edits: Which of their boundaries and titles were set by hand.
+        steps: The slider's steps, each with its segments' first sentences (`firsts`) and `titles`. One is `result`.
+        lengths: The limits that the page warns about, from `length_limit`.
+        chunking: On the chunk page, the caps and the overlap.
+    """
     document = result.document
-    saved = json_format.to_data(result)
-    identity = hashlib.sha256(json.dumps(saved).encode()).hexdigest()[:20]
+    # Titling the sections of a long text would take as long as splitting it, and loading works them out anyway.
+    saved = json_format.to_data(result, with_sections=len(document.text) <= TITLING_BUDGET)
     times = document.time_edges if len(document) else None
     name = PurePath(document.source).name if document.source else "Segmentation"
     pins = result.limits.get("at", ())
+    spans = pairwise(result.edges)
     data = {
-        "id": identity,
+        # The browser stores edits under this id. It must stay as it is, or the edits stored so far are not found.
+        "id": _digest(json.dumps(saved)),
+        "textId": _digest(document.text + repr(saved["sentences"]["starts"])),
         "name": name,
-        "noun": "chunk" if chunks else "segment",
         "stored": saved | {"segments": None},
         "sentences": document.sentences,
-        "tiers": result.levels.tolist(),
         "length": len(document.text),
+        "levels": result.levels.tolist(),
         "words": document.word_totals.tolist(),
         "times": None if times is None else times.tolist(),
-        "levels": [{"firsts": level.edges[:-1], "titles": level.titles} for level in levels],
-        "level": [level.edges for level in levels].index(result.edges),
+        "steps": steps,
+        "openingStep": [step["firsts"] for step in steps].index(result.edges[:-1]),
+        "edits": {kind: sorted(sentences) for kind, sentences in edits._asdict().items()},
+        "summaries": [
+            {"first": first, "end": end, "text": result.given_summaries[first]}
+            for first, end in spans
+            if first in result.given_summaries
+        ],
         "lengths": lengths,
-        "exact": chunks,
+        "chunking": chunking,
         "pins": [] if times is None else [row for row in result.boundaries if times[row] in pins],
-        "youtube": None if times is None or chunks else {"fewest": YOUTUBE_FEWEST, "shortest": YOUTUBE_SHORTEST},
-        "similarity": base64.b64encode(_similarity(document)).decode(),
+        "youtube": None if times is None or chunking else {"fewest": YOUTUBE_FEWEST, "shortest": YOUTUBE_SHORTEST},
+        "similarity": base64.b64encode(similarity_bytes(document)).decode(),
     }
     # With no "<" in it, nothing in the data can end its element or open a comment.
-    embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    script = "\n".join(map(asset, _SCRIPTS))
+    embedded = compact_json(data).replace("<", "\\u003c")
+    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
     return frame(
         name,
         "review.css",
@@ -98,16 +106,5 @@ def render(
     )
 
 
-def _similarity(document: Document) -> bytes:
-    """A byte for each pair of passages: their cosine, less what the whole text has in common."""
-    if not len(document):
-        return b""
-    table, cells = fast_for(document.lang).table, min(_CELLS, len(document))
-    sums = table.sums(table.tokenize(document.sentences))
-    totals = np.cumsum(np.vstack([0 * sums[:1], sums]), axis=0, dtype=np.float64)
-    edges = np.arange(cells + 1) * len(document) // cells
-    reach = min(3, len(document) // 60)  # a spoken sentence says too little alone
-    vectors = unit(totals[np.minimum(edges[1:] + reach, len(document))] - totals[np.maximum(edges[:-1] - reach, 0)])
-    centred = unit(vectors - vectors.mean(axis=0))
-    strength = np.clip((centred @ centred.T + 0.05) / 0.6, 0, 1)
-    return bytes((255 * strength).astype(np.uint8))
+def _digest(text: str) -> str:
+    return hashlib.sha256(encode(text)).hexdigest()[:20]

@@ -1,101 +1,68 @@
-// The review page's state: a step of the slider, with the user's edits laid over it. Nothing here draws.
-// Everything counts in sentences; offsets come from Python, whose indices differ from JavaScript's.
+// The edits that a user can make. Each is one step of the undo history, with words that say what it was.
 
-class Edits {
-  constructor(data) {
+class Editor {
+  constructor(data, segmenting, editHistory) {
     this.data = data;
-    this.key = `segue:${data.id}`;
-    this.initial = { level: data.level, added: [], removed: [], titles: {} };
-    this.past = [];
-    this.future = [];
-    this.state = this.restore() ?? this.initial;
+    this.segmenting = segmenting;
+    this.history = editHistory;
   }
 
-  restore() {
-    try {
-      const { state, past } = JSON.parse(localStorage.getItem(this.key));
-      if (!this.data.levels[state.level]) return null;
-      this.past = past;
-      return state;
-    } catch {
-      return null; // nothing stored, or storage is switched off
-    }
+  placeName(sentence) {
+    return this.data.times ? formatTime(this.data.times[sentence]) : `sentence ${sentence + 1}`;
   }
 
-  store() {
-    try {
-      localStorage.setItem(this.key, JSON.stringify({ state: this.state, past: this.past.slice(-50) }));
-      this.unsaved = false;
-    } catch {
-      this.unsaved = true;
-    }
+  withBoundary(state, sentence) {
+    const firsts = this.segmenting.firsts(state);
+    return this.segmenting.showing({ ...state, added: [...state.added, sentence] }, [...firsts, sentence]);
   }
 
-  change(fields, remember = true) {
-    if (remember) this.past.push(this.state);
-    this.future = [];
-    this.state = { ...this.state, ...fields };
-    this.store();
+  withoutBoundary(state, sentence) {
+    const firsts = this.segmenting.firsts(state).filter((first) => first !== sentence);
+    // A boundary that no step has was only ever the user's own, so nothing need keep it away.
+    const isCut = this.segmenting.lookUp(sentence, state.step) !== null;
+    return this.segmenting.showing(isCut ? { ...state, removed: [...state.removed, sentence] } : state, firsts);
   }
 
-  step(from, to) {
-    if (!from.length) return;
-    to.push(this.state);
-    this.state = from.pop();
-    this.store();
+  add(sentence) {
+    const action = `adding the boundary at ${this.placeName(sentence)}`;
+    this.history.change(action, (state) => this.withBoundary(state, sentence));
   }
 
-  undo() { this.step(this.past, this.future); }
-  redo() { this.step(this.future, this.past); }
-  reset() { this.change(this.initial); }
-
-  // Each segment's first sentence. One whose title was edited stays at every step of the slider.
-  firsts() {
-    const { level, added, removed, titles } = this.state;
-    const all = new Set([0, ...this.data.levels[level].firsts, ...added, ...Object.keys(titles).map(Number)]);
-    for (const sentence of removed) all.delete(sentence);
-    return this.data.sentences.length ? [...all].sort((a, b) => a - b) : [];
+  remove(sentence) {
+    const action = `removing the boundary at ${this.placeName(sentence)}`;
+    this.history.change(action, (state) => this.withoutBoundary(state, sentence));
   }
 
-  segments() {
-    const firsts = this.firsts();
-    const level = this.data.levels[this.state.level];
-    const planned = new Map(level.firsts.map((first, index) => [first, level.titles[index]]));
-    return firsts.map((first, index) => ({
-      first,
-      end: firsts[index + 1] ?? this.data.sentences.length,
-      title: this.state.titles[first] ?? planned.get(first) ?? this.suggest(first),
-      edited: this.state.added.includes(first),
-    }));
-  }
-
-  // For a boundary added by hand: its title at another step, or else its opening words.
-  suggest(first) {
-    for (const level of this.data.levels) {
-      const index = level.firsts.indexOf(first);
-      if (index >= 0) return level.titles[index];
-    }
-    return [...oneLine(this.data.sentences[first]).split(" ").slice(0, 6).join(" ")].slice(0, 60).join("");
-  }
-
-  place(from, to, titles) {
-    const others = (list) => list.filter((sentence) => sentence !== from && sentence !== to);
-    const { added, removed } = this.state;
-    delete titles[from];
-    this.change({
-      added: to === null ? others(added) : [...others(added), to],
-      removed: from === null ? others(removed) : [...others(removed), from],
-      titles,
+  // Move a segment's start to another sentence. Its title goes with it.
+  move({ first, title, startsTopic }, to) {
+    const action = `moving the boundary from ${this.placeName(first)} to ${this.placeName(to)}`;
+    this.history.change(action, (state) => {
+      const next = this.withBoundary(this.withoutBoundary(state, first), to);
+      const titles = first in state.titles ? { ...next.titles, [to]: state.titles[first] } : next.titles;
+      return { ...next, titles, moved: { ...next.moved, [to]: { title, startsTopic } } };
     });
   }
 
-  add(sentence) { this.place(null, sentence, { ...this.state.titles }); }
-  remove(sentence) { this.place(sentence, null, { ...this.state.titles }); }
-  move(segment, to) { this.place(segment.first, to, { ...this.state.titles, [to]: segment.title }); }
+  // Write a segment's title. An empty title gives the segment its suggested title again, and leaves its boundary.
+  rename(first, title) {
+    const edit = (state) => {
+      const titles = { ...state.titles, [first]: title };
+      if (!title.trim()) delete titles[first];
+      return this.segmenting.showing({ ...state, titles }, [...this.segmenting.firsts(state), first]);
+    };
+    const action = title.trim() ? `the title “${oneLine(title)}”` : `clearing the title at ${this.placeName(first)}`;
+    this.history.change(action, edit, `typing at ${first}`);
+  }
 
-  rename(first, title, remember) {
-    const titles = { ...this.state.titles, [first]: title };
-    if (!title.trim()) delete titles[first];
-    this.change({ titles }, remember);
+  slideTo(step) {
+    this.history.change("moving the slider", (state) => ({ ...state, step }), "sliding");
+  }
+
+  discardAll() {
+    this.history.change("discarding all edits", () => this.segmenting.opening());
+  }
+
+  applyOtherPage(other) {
+    this.history.change("applying the edits from another page", (state) => this.segmenting.merged(state, other));
   }
 }

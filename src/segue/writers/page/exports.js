@@ -1,91 +1,92 @@
-// What the page must repeat of Python's writers and limits. The tests hold the two equal.
-
-function oneLine(text) {
-  return text
-    .replace(/[^\S\ufeff]+|[\x1c-\x1f\x85]/g, " ")
-    .replace(/ +/g, " ")
-    .replace(/^ | $/g, "")
-    .replace(/[\x00-\x1f\x7f-\x9f]/g, "\ufffd");
-}
-
-function clock(time) {
-  const seconds = Math.floor(time);
-  const minutes = Math.floor(seconds / 60);
-  const two = (number) => String(number).padStart(2, "0");
-  return `${minutes >= 60 ? `${Math.floor(minutes / 60)}:${two(minutes % 60)}` : minutes}:${two(seconds % 60)}`;
-}
+// What the page exports. This repeats Python's writers, and the tests hold the two equal.
 
 function speakersOf(data, { first, end }) {
-  return [...new Set((data.stored.sentences.speakers ?? []).slice(first, end))].filter(Boolean);
+  const speakers = data.stored.sentences.speakers ?? [];
+  return [...new Set(speakers.slice(first, end))].filter(Boolean);
+}
+
+// The offset of a sentence in Python's count of characters, or the length of the text after the last sentence.
+function offsetOf(data, sentence) {
+  return data.stored.sentences.starts[sentence] ?? data.length;
+}
+
+// The page of a PDF, counted from 1, on which this offset lies.
+function pageAt(data, offset) {
+  const starts = data.stored.page_starts;
+  return countWhile(starts.length, (page) => starts[page] <= offset);
+}
+
+// List the pages on which a segment lies. Return undefined, which JSON leaves out, if the text has no pages.
+function pagesOf(data, { first, end }) {
+  if (!data.stored.page_starts) return undefined;
+  const firstPage = pageAt(data, offsetOf(data, first));
+  const lastPage = pageAt(data, Math.max(offsetOf(data, first), offsetOf(data, end) - 1));
+  return Array.from({ length: lastPage - firstPage + 1 }, (_, index) => firstPage + index);
 }
 
 function youtubeChapters(data, segments) {
   const line = ({ first, title }, index) => {
+    // YouTube refuses a description that holds angle brackets.
     const name = oneLine(title).replaceAll("<", "‹").replaceAll(">", "›") || `Part ${index + 1}`;
-    return `${clock(index ? data.times[first] : 0)} ${name}\n`;
+    return `${formatTime(index === 0 ? 0 : data.times[first])} ${name}\n`;
   };
   return segments.map(line).join("");
 }
 
-// A divided section keeps the title that Python gave it, while its extent is the same.
-function sectionsOf(segments, known) {
+// Group the segments' records into sections. The page cannot make up a title, so a section has the title of its first
+// segment, unless Python gave a title to a divided section with the same start and end.
+function sectionsOf(records, pythonSections) {
   const sections = [];
-  segments.forEach(({ start, end, title, level }, index) => {
+  for (const [index, { start, end, title, level }] of records.entries()) {
     if (level === 1) sections.push({ start, end, title, subsections: [] });
     sections.at(-1).end = end;
     sections.at(-1).subsections.push(index);
-  });
-  for (const section of sections.filter(({ subsections }) => subsections.length > 1)) {
-    section.title = known.find(({ start, end }) => start === section.start && end === section.end)?.title ?? section.title;
+  }
+  for (const section of sections) {
+    const same = pythonSections.find(({ start, end }) => start === section.start && end === section.end);
+    if (same && section.subsections.length > 1) section.title = same.title;
   }
   return sections;
 }
 
-function segmentationJson(data, segments) {
-  const { starts, confidences } = data.stored.sentences;
-  const fields = (segment, index) => ({
-    start: starts[segment.first],
-    end: starts[segment.end] ?? data.length,
-    text: data.sentences.slice(segment.first, segment.end).join(""),
+function segmentRecord(data, segment) {
+  const { first, end } = segment;
+  return {
+    start: offsetOf(data, first),
+    end: offsetOf(data, end),
+    text: data.sentences.slice(first, end).join(""),
     title: segment.title,
-    confidence: index ? confidences[segment.first] : 1,
-    level: data.tiers[segment.first],
-    start_time: data.times?.[segment.first] ?? null,
-    end_time: data.times?.[segment.end] ?? null,
+    confidence: first === 0 ? 1 : data.stored.sentences.confidences[first],
+    level: data.levels[first],
+    start_time: data.times?.[first] ?? null,
+    end_time: data.times?.[end] ?? null,
     speakers: speakersOf(data, segment),
-  });
-  const listed = segments.map(fields);
-  return JSON.stringify({ ...data.stored, segments: listed, sections: sectionsOf(listed, data.stored.sections) }) + "\n";
+    pages: pagesOf(data, segment),
+    summary: segment.summary,
+  };
 }
 
-// Each broken rule, as a message and the index of the segment that breaks it, if one does.
-function faults(data, segments, level) {
-  const found = [];
-  const { count } = data.stored.limits;
-  if (count && segments.length !== count) found.push({ message: `There are ${segments.length} segments, and the count asked for is ${count}.` });
-  for (const pin of data.pins) {
-    if (!segments.some(({ first }) => first === pin)) found.push({ message: `No segment starts at the pinned time ${clock(data.times[pin])}.` });
-  }
-  // Python has already checked the segments that it made, and more exactly than sums can.
-  const { firsts } = data.levels[level];
-  const checked = new Map(firsts.map((first, index) => [first, firsts[index + 1] ?? data.sentences.length]));
-  segments.forEach(({ first, end }, index) => {
-    if (data.exact && checked.get(first) === end) return;
-    for (const { unit, bound, most, totals, extra } of data.lengths) {
-      const size = totals[end] - totals[first] + extra;
-      if (most ? size > bound + 1e-6 : size < bound - 1e-6 && segments.length > 1) {
-        const side = most ? "over the maximum" : "under the minimum";
-        found.push({ index, message: `Segment ${index + 1} has ${+size.toFixed(1)} ${unit}, ${side} of ${bound}.` });
-      }
-    }
-  });
-  if (!data.youtube) return found;
-  const { fewest, shortest } = data.youtube;
-  if (segments.length < fewest) found.push({ message: `YouTube needs at least ${fewest} chapters.` });
-  segments.forEach(({ first, end }, index) => {
-    if (Math.floor(data.times[end]) - (index ? Math.floor(data.times[first]) : 0) < shortest) {
-      found.push({ index, message: `Chapter ${index + 1} is under YouTube's ${shortest} seconds.` });
-    }
-  });
-  return found;
+// The JSON's `edits` field, or undefined if nothing was edited.
+function editMarks({ added, removed, titles }) {
+  const renamed = ascending(Object.keys(titles).map(Number));
+  return added.length || removed.length || renamed.length ? { added, removed, renamed } : undefined;
+}
+
+// The JSON's `chunks` field, or undefined if every segment starts a topic.
+function chunkMarks(data, segments) {
+  if (!data.chunking) return data.stored.chunks;
+  const continuations = segments.filter((segment) => !segment.startsTopic).map((segment) => segment.first);
+  return continuations.length ? { continuations, overlap: data.chunking.overlap } : undefined;
+}
+
+function segmentationJson(data, state, segments) {
+  const records = segments.map((segment) => segmentRecord(data, segment));
+  const whole = {
+    ...data.stored,
+    segments: records,
+    sections: sectionsOf(records, data.stored.sections),
+    edits: editMarks(state),
+    chunks: chunkMarks(data, segments),
+  };
+  return JSON.stringify(whole) + "\n";
 }
