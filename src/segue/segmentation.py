@@ -62,9 +62,12 @@ class Segmentation(SegmentationData):
     def retitle(self, function: TitleFunction) -> Self:
         """Title each segment with a function of your own.
 
+        For titles from a language model, and for summaries, see `Titler`.
+
         Args:
             function: Takes a segment's text and returns its title. If it raises an exception or returns no text,
-                the segment keeps its title and a `SegueWarning` says so.
+                the segment keeps its title and a `SegueWarning` says so. What a chat model puts around a title, such
+                as its reasoning or "Title:", is removed.
 
         Returns:
             A new result with the same segments and the new titles.
@@ -106,8 +109,8 @@ class Segmentation(SegmentationData):
         """Write the result in one of the command's output formats.
 
         Args:
-            name: "text", "outline", "json", "jsonl", "markdown" or "html" (the review page). A timed transcript can
-                also be written as "youtube", "podcast", "ffmetadata" or "vtt" chapters.
+            name: "text", "outline", "json", "jsonl", "markdown", "notes" (show notes) or "html" (the review page).
+                A timed transcript can also be written as "youtube", "podcast", "ffmetadata" or "vtt" chapters.
 
         Returns:
             What the command would print with `--format name`.

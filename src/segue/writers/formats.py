@@ -53,6 +53,7 @@ OUTPUT_FORMATS = (
     OutputFormat("json", (".json",), False, _lazy("records", "whole"), many="records"),
     OutputFormat("jsonl", (".jsonl",), False, _lazy("records", "lines"), many="records"),
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
+    OutputFormat("notes", (".notes",), False, _lazy("notes", "notes"), many="heading"),
     OutputFormat("html", (".html", ".htm"), False, _lazy("review", "page")),
     OutputFormat("youtube", (".youtube",), True, _lazy("chapters", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
