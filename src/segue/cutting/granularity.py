@@ -1,6 +1,6 @@
 """The scale from coarse to fine. A cut that is made at one granularity is made at every finer one.
 
-A gain doubles as a place on the scale: a cut with gain g is made at any granularity above NORMAL - g.
+A gain also says where a cut lies on this scale: a cut with gain g is made at any granularity above NORMAL - g.
 """
 
 from numbers import Real
@@ -20,6 +20,7 @@ _FINEST = 4
 
 
 def check_granularity(value: Any) -> float:
+    """Turn a granularity's name or number into a number, or refuse it."""
     number = np.nan
     if isinstance(value, str | Real) and not isinstance(value, bool):
         try:
@@ -35,7 +36,10 @@ def check_granularity(value: Any) -> float:
 
 
 def gains_at(document: Document, gains: Floats, granularity: float) -> Floats:
-    """Positive at the cuts of this granularity. Below normal, the deepest headings are the first to go."""
+    """Shift the gains so that they are positive exactly at the cuts of this granularity.
+
+    Below normal granularity, headings stop being cuts too, the deepest first. The top level always stays.
+    """
     if granularity == NORMAL:
         return gains
     moved = gains + (granularity - NORMAL)
@@ -43,14 +47,14 @@ def gains_at(document: Document, gains: Floats, granularity: float) -> Floats:
         tops, depths = heading_tops(document), np.full(len(gains), np.inf)
         np.minimum.at(depths, tops, [heading.level for heading in document.headings])
         rows = tops[tops > 0]
-        below = depths[rows] - depths[rows].min(initial=np.inf)
-        dropped = (below > 0) & (granularity <= NORMAL - 1 / (below + 1))
-        moved[rows[dropped]] = -0.001 * below[dropped]
+        levels_down = depths[rows] - depths[rows].min(initial=np.inf)
+        dropped = (levels_down > 0) & (granularity <= NORMAL - 1 / (levels_down + 1))
+        moved[rows[dropped]] = -0.001 * levels_down[dropped]
     return moved
 
 
 def levels(document: Document, gains: Floats) -> Ints:
-    """For each sentence, the first of coarse, normal and fine at which a segment would start there."""
+    """Give each sentence the coarsest of the three granularities at which it starts a segment, or else FINE."""
     found: Ints = np.where(gains_at(document, gains, COARSE) > 0, COARSE, np.where(gains > 0, NORMAL, FINE))
     found[:1] = COARSE
     return found

@@ -1,4 +1,4 @@
-"""The limits that users set, and their translation into the chooser's rules."""
+"""The limits that users set, and their translation into the solver's rules."""
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 
 from segue.cutting.granularity import NORMAL, check_granularity, gains_at
 from segue.cutting.layout import cleared
-from segue.cutting.solver import Count, Length, Pins, Rule, choose
+from segue.cutting.solver import Count, Length, Pins, Rule, check_table_size, choose
 from segue.document import Document
 from segue.errors import LimitError, OptionName
 from segue.support.arrays import Floats, Ints
@@ -20,7 +20,21 @@ _PIN_CLEARANCE = 30.0  # seconds that the model's own cuts keep from a pinned on
 
 
 class Limits(TypedDict, total=False):
-    """Keywords of `split`, `split_sentences`, `pipe` and `recut`. None means no limit."""
+    """The keywords of `split`, `split_sentences`, `pipe`, `recut` and `make_chapters`. None means no limit.
+
+    A time is a number of seconds, or text such as "90s", "5m" or "1:30".
+
+    Attributes:
+        granularity: "coarse" (1), "normal" (2), "fine" (3), or a number from 0 to 4. `count` overrides it.
+        count: The exact number of segments.
+        min_sentences: The fewest sentences in a segment.
+        max_sentences: The most sentences in a segment.
+        min_words: The fewest words in a segment.
+        max_words: The most words in a segment.
+        min_duration: The shortest time that a segment may last.
+        max_duration: The longest time that a segment may last.
+        at: Times at which a segment must start.
+    """
 
     granularity: str | float | None
     count: int | None
@@ -37,13 +51,14 @@ CheckedLimits = dict[str, Any]  # the limits that are set, with every time in se
 
 
 def whole_number(value: Any, name: str, least: int = 1) -> int:
+    """Check that the option `name` is a whole number of `least` or more, and return it as an int."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or operator.index(value) < least:
         raise LimitError(OptionName(name, shorten(value)), f" is not valid; give a whole number, {least} or more")
     return min(operator.index(value), 2**53)
 
 
 def check(limits: Mapping[str, Any]) -> CheckedLimits:
-    """Refuse limits that no text could meet."""
+    """Convert the limits to numbers, and refuse those that no text could meet."""
     checked: CheckedLimits = {}
     for name, value in limits.items():
         if name not in Limits.__annotations__:
@@ -74,16 +89,38 @@ def check(limits: Mapping[str, Any]) -> CheckedLimits:
     return checked
 
 
-def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Document, list[int]]:
-    """The boundaries, and the document with each pinned sentence starting exactly at its pin."""
+def check_against(document: Document, limits: CheckedLimits) -> None:
+    """Refuse limits that this document's size or lack of times rules out. No model needs to have run."""
     if not len(document):
-        return document, []
+        return
     timed = [name for name in limits if name == "at" or name.endswith("duration")]
     if timed and document.sentence_times is None:
         raise LimitError(
             OptionName(timed[0]),
             " needs times, and this text has none; use a timed transcript, or leave that option out",
         )
+    if document.time_edges is not None:
+        end = document.time_edges[-1]
+        if late := [time for time in limits.get("at", ()) if time >= end]:
+            raise LimitError(
+                OptionName("at", format_time(late[0])),
+                f" is past the end of the speech, {format_time(end)}; give an earlier time",
+            )
+    count = limits.get("count", 1)
+    if count > len(document):
+        raise LimitError(OptionName("count", count), f" cannot be met{_describe(document)}; lower it")
+    if any(name.startswith(("min_", "max_")) for name in limits):
+        check_table_size(len(document), count)
+
+
+def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Document, list[int]]:
+    """Choose the boundaries under the limits.
+
+    The document is returned too, because a sentence that `at` pins is moved to start at exactly that time.
+    """
+    if not len(document):
+        return document, []
+    check_against(document, limits)
     rules: list[Rule] = []
     if "count" in limits:
         rules.append(Count(OptionName("count", limits["count"]), limits["count"]))
@@ -101,14 +138,17 @@ def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Docum
             rule = Length(
                 OptionName(name, f"{bound:g}"), totals_for(document, name, bound), bound, name.startswith("max")
             )
-            short = not rule.most and not must_cut and rule.totals[-1] - rule.totals[0] < bound
-            (too_short if short else rules).append(rule)
+            if not rule.most and not must_cut and rule.totals[-1] - rule.totals[0] < bound:
+                too_short.append(rule)
+            else:
+                rules.append(rule)
     if too_short:  # text shorter than a minimum is one segment, if the maximums allow that
         rules.append(Count(too_short[0].name, 1))
     return document, choose(gains, rules, _describe(document) if rules else "")
 
 
 def totals_for(document: Document, name: str, bound: float) -> Ints | Floats:
+    """Give the running total of what the limit `name` measures: before each sentence, and then at the end."""
     if name.endswith("sentences"):
         return np.arange(len(document) + 1)
     if name.endswith("words"):
@@ -121,15 +161,10 @@ def totals_for(document: Document, name: str, bound: float) -> Ints | Floats:
 
 
 def _pin(document: Document, times: list[float]) -> tuple[Document, Pins]:
+    """Pin a cut to the sentence nearest to each time, and move that sentence's start to the time."""
     assert document.sentence_times is not None
-    assert document.time_edges is not None
     moved, pinned = document.sentence_times.copy(), dict[int, float]()
     for time in times:
-        if time >= document.time_edges[-1]:
-            end = format_time(document.time_edges[-1])
-            raise LimitError(
-                OptionName("at", format_time(time)), f" is past the end of the speech, {end}; pin an earlier time"
-            )
         if time == 0 or len(document) < 2:
             continue
         sentence = 1 + int(np.abs(document.sentence_times[1:, 0] - time).argmin())
@@ -144,9 +179,8 @@ def _pin(document: Document, times: list[float]) -> tuple[Document, Pins]:
         moved[:sentence] = np.minimum(moved[:sentence], time)
         moved[sentence:] = np.maximum(moved[sentence:], time)
         moved[sentence, 0] = time
-    return replace(document, sentence_times=moved), Pins(
-        OptionName("at", ",".join(map(format_time, times))), tuple(pinned)
-    )
+    name = OptionName("at", ",".join(map(format_time, times)))
+    return replace(document, sentence_times=moved), Pins(name, tuple(pinned))
 
 
 def _describe(document: Document) -> str:

@@ -1,4 +1,8 @@
-"""The one chooser: the cuts of highest summed gain that meet every limit."""
+"""Finds the cuts with the highest total gain that meet every rule, by dynamic programming.
+
+The solver works on units, which are sentences or, for chunks, pieces of sentences. A cut is the index of the
+first unit of a later segment.
+"""
 
 import math
 from collections import deque
@@ -12,12 +16,15 @@ import numpy as np
 from segue.errors import LimitError, OptionName
 from segue.support.arrays import Floats, Ints
 
-MAX_CELLS = 200_000_000  # units × count, when a count is combined with length limits
-_SLACK = 1e-6  # absorbs rounding in times
+MAX_CELLS = 200_000_000  # the most that units × count may be, when a count is combined with length limits
+_TOLERANCE = 1e-6  # allows for rounding errors in times
 
 
 class Length(NamedTuple):
-    """Units i to j - 1 measure `totals[j] - totals[i]`, which must be at most, or at least, `bound`."""
+    """A limit on the length of every segment: a maximum if `most` is true, and otherwise a minimum.
+
+    `totals` is a running total, so the segment of units i to j - 1 has the length `totals[j] - totals[i]`.
+    """
 
     name: OptionName | str
     totals: Ints | Floats
@@ -35,11 +42,15 @@ class SoftMinimum(NamedTuple):
 
 
 class Count(NamedTuple):
+    """The exact number of segments."""
+
     name: OptionName | str
     segments: int
 
 
 class Pins(NamedTuple):
+    """Cuts that must be made."""
+
     name: OptionName | str
     cuts: tuple[int, ...]
 
@@ -49,58 +60,61 @@ Rule = Length | SoftMinimum | Count | Pins
 
 @dataclass(frozen=True)
 class _Problem:
-    """A segment that ends before unit j may start at any unit from `low[j]` to `high[j]`."""
+    """The rules combined. A segment that ends before unit j may start at any unit from `low[j]` to `high[j]`."""
 
     low: Ints
     high: Ints
     count: int | None
     pins: list[int]
-    lengths: bool
-    wishes: list[SoftMinimum]
+    limits_length: bool
+    soft_minimums: list[SoftMinimum]
 
     @staticmethod
     def of(size: int, rules: Sequence[Rule]) -> "_Problem":
         low, high = np.zeros(size + 1, np.int64), np.arange(-1, size)
-        count, pins, wishes = None, set[int](), []
+        count, pins, soft_minimums = None, set[int](), []
         for rule in rules:
             if isinstance(rule, Count):
                 count = rule.segments
             elif isinstance(rule, Pins):
                 pins.update(rule.cuts)
             elif isinstance(rule, SoftMinimum):
-                wishes.append(rule)
+                soft_minimums.append(rule)
             elif rule.most:
-                low = np.maximum(low, np.searchsorted(rule.totals, rule.totals - rule.bound - _SLACK))
+                low = np.maximum(low, np.searchsorted(rule.totals, rule.totals - rule.bound - _TOLERANCE))
             else:
                 high = np.minimum(high, _latest_starts(rule))
         ordered = sorted(pins)
-        low[[pin + 1 for pin in ordered]] = np.maximum(low[[pin + 1 for pin in ordered]], ordered)
-        lengths = any(isinstance(rule, Length | SoftMinimum) for rule in rules)
-        return _Problem(np.maximum.accumulate(low), high, count, ordered, lengths, wishes)
+        for pin in ordered:  # a segment that holds a pinned unit cannot start before it
+            low[pin + 1] = max(low[pin + 1], pin)
+        limits_length = any(isinstance(rule, Length | SoftMinimum) for rule in rules)
+        return _Problem(np.maximum.accumulate(low), high, count, ordered, limits_length, soft_minimums)
 
     def tiers(self) -> list[tuple[Ints, float]]:
-        """For each set of wishes, the latest starts that meet them, and the cost of missing the others."""
-        total = sum(wish.cost for wish in self.wishes)
-        return [
-            (np.min([self.high, *map(_latest_starts, met)], axis=0), total - sum(wish.cost for wish in met))
-            for size in range(len(self.wishes) + 1)
-            for met in combinations(self.wishes, size)
-        ]
+        """For each subset of the soft minimums, give the latest starts that meet it and the cost of the rest."""
+        total = sum(minimum.cost for minimum in self.soft_minimums)
+        tiers = []
+        for size in range(len(self.soft_minimums) + 1):
+            for met in combinations(self.soft_minimums, size):
+                latest = np.min([self.high, *map(_latest_starts, met)], axis=0)
+                tiers.append((latest, total - sum(minimum.cost for minimum in met)))
+        return tiers
 
 
-def _latest_starts(least: Length | SoftMinimum) -> Ints:
-    return np.searchsorted(least.totals, least.totals - least.bound + _SLACK, side="right") - 1
+def _latest_starts(minimum: Length | SoftMinimum) -> Ints:
+    """For each end of a segment, find the latest start that makes the segment long enough, or -1."""
+    return np.searchsorted(minimum.totals, minimum.totals - minimum.bound + _TOLERANCE, side="right") - 1
 
 
 def best_cuts(gains: Floats, rules: Sequence[Rule]) -> list[int] | None:
-    """The best cuts, each the index of a later segment's first unit; None if the rules cannot all be met."""
+    """Find the best cuts, or return None if the rules cannot all be met."""
     size = len(gains)
     if not size:
         return []
     problem = _Problem.of(size, rules)
     if problem.count is not None and not len(problem.pins) < problem.count <= size:
         return None
-    if not problem.lengths:
+    if not problem.limits_length:
         ranked = np.array(gains, np.float64)
         ranked[problem.pins], ranked[0] = np.inf, -np.inf
         if problem.count is None:
@@ -111,7 +125,10 @@ def best_cuts(gains: Floats, rules: Sequence[Rule]) -> list[int] | None:
 
 
 def choose(gains: Floats, rules: Sequence[Rule], describe: str = "") -> list[int]:
-    """As `best_cuts`, but an error names a smallest set of rules that conflict. `describe` ends it."""
+    """Find the best cuts, or raise a `LimitError` that names a smallest set of rules that conflict.
+
+    `describe` says in that message what was being cut, as in " in a text of 32 sentences".
+    """
     cuts = best_cuts(gains, rules)
     if cuts is not None:
         return cuts
@@ -136,7 +153,11 @@ def choose(gains: Floats, rules: Sequence[Rule], describe: str = "") -> list[int
 
 
 def _any_count(gains: Floats, problem: _Problem) -> list[int] | None:
-    """Linear time: for each cost of a segment, a queue holds the starts that may still be the best."""
+    """Solve for any number of segments, in linear time.
+
+    `best[j]` is the best total gain of the first j units. For each tier, a queue holds the starts that may still
+    turn out best, so that its front is the maximum of a sliding window.
+    """
     earned, low = gains.tolist(), problem.low.tolist()
     tiers = [(high.tolist(), cost, deque[int]()) for high, cost in problem.tiers()]
     best, previous = [0.0], [0] * len(earned)
@@ -154,20 +175,27 @@ def _any_count(gains: Floats, problem: _Problem) -> list[int] | None:
         best.append(top + earned[end])
     if best[-1] == -math.inf:
         return None
-    cuts = [previous[-1]]
-    while cuts[-1]:
-        cuts.append(previous[cuts[-1]])
-    return cuts[-2::-1]
+    cuts, start = [], previous[-1]
+    while start:
+        cuts.append(start)
+        start = previous[start]
+    return cuts[::-1]
 
 
-def _exact_count(gains: Floats, problem: _Problem, count: int) -> list[int] | None:
-    size = len(gains) - 1
+def check_table_size(size: int, count: int) -> None:
+    """Refuse an exact count with length limits if solving it for this many units would take too long."""
     if size * count > MAX_CELLS:
         raise LimitError(
             OptionName("count", count),
             f" with length limits over {size:,} sentences is past the limit of {MAX_CELLS:,} "
             "for sentences × count; drop the count or the length limits, or split the text first",
         )
+
+
+def _exact_count(gains: Floats, problem: _Problem, count: int) -> list[int] | None:
+    """Solve for exactly `count` segments, in time proportional to units × count."""
+    size = len(gains) - 1
+    check_table_size(size, count)
     maximum = _RangeMaximum(problem.low, problem.high)
     first = np.full(size + 1, -np.inf)
     first[0] = 0.0
@@ -178,7 +206,8 @@ def _exact_count(gains: Floats, problem: _Problem, count: int) -> list[int] | No
             made.append(maximum(made[-1]) + gains)
         return made
 
-    # Layer k holds the best value of k segments. Only every `stride`th is kept; the way back remakes the rest.
+    # Layer k holds the best total gain of k segments. To save memory only one layer in `stride` is kept, and the
+    # others are computed again while the cuts are traced back.
     stride = int(count**0.5) + 1
     kept: list[Floats] = [first]
     while len(kept) * stride < count:
@@ -190,11 +219,14 @@ def _exact_count(gains: Floats, problem: _Problem, count: int) -> list[int] | No
             if low > high or (starts := best[low : high + 1]).max() == -np.inf:
                 return None
             cuts.append(int(low + starts.argmax()))
-    return cuts[-2:0:-1]
+    return sorted(cuts[1:-1])  # without the text's end and its start
 
 
 class _RangeMaximum:
-    """The maximum of `values[low[j] : high[j] + 1]` for every j, as two overlapping power-of-two spans."""
+    """Computes the maximum of `values[low[j] : high[j] + 1]` for every j.
+
+    As in a sparse table, each range is covered by two overlapping spans whose length is a power of two.
+    """
 
     def __init__(self, low: Ints, high: Ints) -> None:
         self._high = None if low.any() else high
