@@ -1,22 +1,48 @@
 """`segue chapters`."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from segue.cli import options
-from segue.cli.messages import usage
+from segue.batch.formats import choose_format
+from segue.cli import options, titling
+from segue.cli.messages import BAD_INPUT, usage
+from segue.errors import UsageError
+from segue.writers.formats import format_names
 
-Format = StrEnum(
-    "Format", ["youtube", "podcast", "ffmetadata", "vtt", "markdown", "html", "text", "outline", "json", "jsonl"]
-)
+if TYPE_CHECKING:
+    Format = str
+else:
+    Format = StrEnum("Format", format_names())
+
+Files = Annotated[
+    list[str],
+    Argument(
+        metavar="FILE...",
+        help="Timed transcripts, recordings, chapter lists, saved segmentations, or folders; - is standard input.",
+    ),
+]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="PATH", help="Write to this file, or a file for each input into this folder/."),
+]
+Embed = Annotated[
+    bool,
+    Option(
+        "--embed",
+        help="Write a copy of the recording, with the chapters in it, to -o. After a transcript or a chapter list, "
+        "name the recording: --embed FILE.",
+    ),
+]
+Offset = Annotated[str, Option(metavar="TIME", help="Shift every chapter later by this time, or earlier by -TIME.")]
 
 
 def chapters(
-    file: Annotated[str, Argument(metavar="FILE", help="A timed transcript, or a saved segmentation; or -.")],
-    format: Annotated[Format | None, Option("--format", "-f", help="Default: by -o's extension, or youtube.")] = None,
-    output: options.Output = None,
+    files: Files,
+    format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("youtube"))] = None,
+    output: Output = None,
+    embed: Embed = False,
     model: options.Model = "fast",
     device: options.Device = "cpu",
     granularity: options.Granularity = None,
@@ -24,32 +50,54 @@ def chapters(
     min_duration: options.MinDuration = None,
     max_duration: options.MaxDuration = None,
     at: options.At = None,
-    offset: Annotated[str, Option(metavar="TIME", help="Shift every chapter later; -TIME for earlier.")] = "0",
+    offset: Offset = "0",
     min_sentences: options.MinSentences = None,
     max_sentences: options.MaxSentences = None,
     min_words: options.MinWords = None,
     max_words: options.MaxWords = None,
-    title_command: options.TitleCommand = None,
-    title_timeout: options.TitleTimeout = 30,
+    titles: titling.Titles = None,
+    llm: titling.Llm = None,
+    llm_model: titling.LlmModel = None,
+    summaries: titling.Summaries = False,
+    title_command: titling.TitleCommand = None,
+    title_timeout: titling.TitleTimeout = None,
+    workers: options.Workers = 1,
     lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
+    whisper_model: options.WhisperModel = None,
 ) -> None:
-    """Turn a transcript into titled chapters, ready to publish."""
-    given = dict(locals())
-    from segue.batch import jobs
+    """Turn a recording or a transcript into titled chapters, ready to publish."""
+    arguments = dict(locals())
+    from segue.batch import chapter_files
+    from segue.batch.chapter_job import ChapterJob
+    from segue.batch.jobs import model_files
     from segue.batch.sources import ReadOptions
-    from segue.cli.running import Run
-    from segue.cutting import limits
+    from segue.chapters import check_offset
+    from segue.cli.running import Run, prepare_for_workers
+    from segue.cutting.limits import Limits, check
     from segue.segmenter import load
-    from segue.support.durations import seconds
-    from segue.titles.outside import TitleCommand
 
+    prepare_for_workers(workers)
     with usage():
-        checked = limits.check({name: given[name] for name in limits.Limits.__annotations__})
-        titler = None if title_command is None else TitleCommand.parse(title_command, title_timeout)
-        shift = -seconds(offset[1:], "offset") if offset[:1] == "-" else seconds(offset.lstrip("+"), "offset")
-        read_options = ReadOptions(encoding, input_format, lang=lang)
-    chosen = options.output_format(format, output, Format.youtube)
-    job = jobs.Chapters(load(model, device=device), read_options, checked, chosen, titler, shift)
-    Run(job, output, chosen).over([file], read_options)
+        limits = check({name: arguments[name] for name in Limits.__annotations__})
+        shift = check_offset(offset)
+        titler = titling.make_titler(arguments)
+        read_options = ReadOptions(encoding, input_format, lang=lang, whisper_model=whisper_model)
+    if embed and output is None:
+        raise UsageError("--embed writes a copy and never changes the recording; name the copy with -o")
+    chosen = choose_format(format, output, format_names(), "youtube")
+    text_format = None if embed and format is None else chosen
+    job = ChapterJob(load(model, device=device), read_options, limits, shift, text_format, titler)
+
+    succeeded = True
+    if output is not None and chapter_files.writes_into_folder(output):
+        succeeded = chapter_files.write_into_folder(job, files, output, embed, workers)
+    elif output is not None and embed:
+        succeeded = chapter_files.embed_one(job, files, output)
+    else:
+        Run(job, output, chosen, workers, other_inputs=model_files(model)).over(files, read_options)
+    if not succeeded:
+        raise Exit(BAD_INPUT)
+    if job.titled:
+        titling.mention_written_titles(titler)

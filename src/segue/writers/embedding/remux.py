@@ -1,0 +1,138 @@
+"""Copies a recording's packets into a new file with chapters, through FFmpeg's libraries."""
+
+import base64
+import re
+import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from segue.errors import InputError, warn
+from segue.results.chapter_list import Chapter
+from segue.support.media import open_recording
+from segue.writers.chapters import clock_time
+
+if TYPE_CHECKING:
+    from av.container import InputContainer, OutputContainer
+
+_FRONT_COVER = 3  # the picture type, as FLAC and ID3 number them
+_MOST_OGG_CHAPTERS = 1000  # their comments are numbered with three digits
+
+
+@contextmanager
+def new_container(target: Path, muxer: str, name: str, **options: str) -> Iterator["OutputContainer"]:
+    """Open the copy. It gets no random identifiers, so the same chapters always give the same file."""
+    import av
+
+    settings = {"fflags": "+bitexact", "avoid_negative_ts": "disabled", **options}
+    try:
+        with av.open(
+            f"file:{target}", "w", muxer, container_options=settings, metadata_errors="surrogateescape"
+        ) as copy:
+            yield copy
+    except (av.FFmpegError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"{name}: could not be copied ({reason}); check that the disk has room and that the recording plays"
+        ) from None
+
+
+def is_cover(stream: Any) -> bool:
+    """Tell whether a stream is a still picture that FFmpeg found among the tags."""
+    return bool(stream.disposition & type(stream.disposition).attached_pic)
+
+
+def add_streams(copy: "OutputContainer", streams: Sequence[Any]) -> dict[int, Any]:
+    """Add a stream to the copy for each of these, and list the new ones by the index of the old."""
+    added = {}
+    for stream in streams:
+        added[stream.index] = new = copy.add_stream_from_template(stream, opaque=True)
+        new.metadata.update(stream.metadata)
+        new.disposition = stream.disposition
+    return added
+
+
+def set_chapters(copy: "OutputContainer", chapters: list[Chapter]) -> None:
+    """Give the chapters to FFmpeg, which stores them in the container's own way."""
+    copy.set_chapters(
+        [
+            {
+                "id": number,
+                "start": round(1000 * start),
+                "end": round(1000 * (end or start)),
+                "time_base": Fraction(1, 1000),
+                "metadata": {"title": title},
+            }
+            for number, (start, end, title, *_) in enumerate(chapters, 1)
+        ]
+    )
+
+
+def copy_packets(recording: "InputContainer", copy: "OutputContainer", added: dict[int, Any]) -> None:
+    """Copy every packet of the streams that were added."""
+    for packet in recording.demux():
+        if packet.size and packet.stream.index in added:  # an empty packet only marks the end of a stream
+            packet.stream = added[packet.stream.index]
+            copy.mux(packet)
+
+
+def _covers(file: BinaryIO, name: str) -> dict[int, bytes]:
+    """Read the cover pictures, by the index of their streams. FFmpeg gives them before all other packets."""
+    with open_recording(file, name) as recording:
+        streams = [stream for stream in recording.streams if is_cover(stream)]
+        packets = zip(streams, recording.demux(streams), strict=False)
+        return {packet.stream.index: bytes(packet) for _, packet in packets}
+
+
+def write_matroska(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) -> None:
+    """Copy an MKV or WebM file, with all its tracks, tags and attachments."""
+    covers = _covers(file, name)
+    muxer = "webm" if target.suffix.lower() == ".webm" else "matroska"
+    with open_recording(file, name) as recording, new_container(target, muxer, name) as copy:
+        copy.metadata.update(recording.metadata)
+        added = add_streams(copy, [stream for stream in recording.streams if not is_cover(stream)])
+        for index, picture in covers.items():
+            tags = recording.streams[index].metadata
+            attachment = copy.add_attachment(tags.get("filename", "cover"), tags.get("mimetype", "image/jpeg"), picture)
+            attachment.metadata.update(tags)
+        set_chapters(copy, chapters)
+        copy_packets(recording, copy, added)
+
+
+def write_ogg(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) -> None:
+    """Copy an Opus or Vorbis file. Its chapters and its cover are comments, like its other tags."""
+    if len(chapters) > _MOST_OGG_CHAPTERS:
+        raise InputError(
+            f"{name}: an Ogg file can list {_MOST_OGG_CHAPTERS:,} chapters, not {len(chapters):,}; use fewer"
+        )
+    covers = _covers(file, name)
+    if len(covers) > 1:
+        warn(f"{name}: has {len(covers)} pictures, and its copy keeps only the first")
+    with open_recording(file, name) as recording, new_container(target, "ogg", name) as copy:
+        added = add_streams(copy, [stream for stream in recording.streams if not is_cover(stream)])
+        for stream in added.values():
+            tags = stream.metadata
+            for key in [key for key in tags if re.match(r"CHAPTER\d", key, re.I)]:
+                del tags[key]
+            for number, chapter in enumerate(chapters):
+                tags[f"CHAPTER{number:03}"] = clock_time(chapter.start)
+                tags[f"CHAPTER{number:03}NAME"] = chapter.title
+            if covers:
+                index = min(covers)
+                tags["METADATA_BLOCK_PICTURE"] = _picture_comment(recording.streams[index], covers[index])
+        copy_packets(recording, copy, added)
+
+
+def _picture_comment(stream: Any, picture: bytes) -> str:
+    """Encode a picture as Ogg stores it: a FLAC picture block in Base64."""
+
+    def with_length(data: bytes) -> bytes:
+        return len(data).to_bytes(4) + data
+
+    mime_type = "image/" + stream.codec_context.name.replace("mjpeg", "jpeg")
+    description = stream.metadata.get("title", "").encode("utf-8", "surrogateescape")
+    block = _FRONT_COVER.to_bytes(4) + with_length(mime_type.encode()) + with_length(description)
+    block += struct.pack(">4I", stream.width, stream.height, 0, 0)  # the colour depth and palette may be left unstated
+    return base64.b64encode(block + with_length(picture)).decode()
