@@ -195,9 +195,9 @@ class ChapterOptions:
             limits = limits | {"at": self._shifted_pins(limits["at"])}
 
         scored = segmenter.split(content) if isinstance(content, Document) else Segmentation._of(content)
+        gains = chapter_gains(document, scored.evidence)
         if self.offset:
             document = document.shifted(self.offset)
-        gains = chapter_gains(document, scored.evidence)
         if self.offset < 0:
             gains = _without_trimmed(document, gains)
         if self.youtube:
@@ -250,8 +250,8 @@ class ChapterOptions:
 
 
 def _without_trimmed(document: Document, gains: Floats) -> Floats:
-    """Rule out a cut in the speech that was moved before 0:00, which would make a chapter of no length."""
+    """Rule out a cut in speech that was moved before 0:00, or so soon after that the first chapter is a scrap."""
     assert document.time_edges is not None
-    trimmed = document.time_edges[:-1] <= 0
+    trimmed = document.time_edges[:-1] < youtube_rules.SHORTEST_SECONDS
     trimmed[0] = False
     return np.where(trimmed, _TRIMMED_GAIN, gains)
