@@ -14,6 +14,7 @@ from segue.chunks.options import ChunkLimits
 from segue.chunks.overlap import with_overlap
 from segue.cutting.layout import heading_tops
 from segue.document import times_of
+from segue.results.chunk_cuts import for_chunking
 from segue.results.segments import SegmentationData
 from segue.support.files import encode
 
@@ -92,8 +93,10 @@ def chunk_spans(result: SegmentationData, measurer: ChunkMeasurer) -> list[Chunk
     document = result.document
     if not document.text:
         return []
+    result = for_chunking(result, measurer.caps.overlap)
     own, spans = _choose_spans(result, measurer)
-    reasons: dict[int, CutReason] = {document.edges[first]: "topic" for first in result.boundaries}
+    topics = [first for first in result.boundaries if first not in result.continuations]
+    reasons: dict[int, CutReason] = {document.edges[first]: "topic" for first in topics}
     for top in heading_tops(document).tolist():
         reasons[document.edges[top]] = "heading"
     reasons[0] = "start"
@@ -110,7 +113,7 @@ def make_chunks(result: SegmentationData, caps: ChunkLimits) -> list[Chunk]:
     document = result.document
     if not document.text:
         return []
-    measurer = ChunkMeasurer(document, caps)
+    result, measurer = for_chunking(result, caps.overlap), ChunkMeasurer(document, caps)
     _, spans = _choose_spans(result, measurer)
     starts, ends = np.array(spans).T
     tokens = measurer.embedded_tokens(spans).tolist()

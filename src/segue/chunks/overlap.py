@@ -18,7 +18,7 @@ def with_overlap(spans: list[Span], result: SegmentationData, measurer: ChunkMea
     if not measurer.caps.overlap:
         return spans
     text, edges = measurer.text, result.document.edges
-    topic_starts = {edges[first] for first in result.edges}
+    topic_starts = {edges[first] for first in result.edges if first not in result.continuations}
     widened = spans[:1]
     for (previous_start, _), (own_start, end) in pairwise(spans):
         start = None

@@ -1,30 +1,26 @@
-"""Markdown's block structure, in one pass over the lines.
+"""Finds Markdown's block structure in one pass over the lines.
 
-Only headings, code, tables, list items and front matter matter here. A full parser spends quadratic time
-on some quotations and hundreds of bytes a character on tables; the tests hold this one equal to it.
+Only headings, code, tables, list items and front matter matter here. A full parser takes quadratic time on some
+quotations, and hundreds of bytes for each character of a table. The tests check that this scanner agrees with one.
 """
 
-import html
 import re
-from dataclasses import dataclass, field
 
-import numpy as np
-
-from segue.document import Block, BlockKind, Document, Heading
+from segue.document import Document
+from segue.readers.documents.lines import Line, LineScanner, split_lines
+from segue.readers.documents.markdown_titles import front_matter_title, plain_title
 from segue.text.sentences import SentenceFinder
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
-_ATX = re.compile(r"(#{1,6})(?:[ \t]|$)")
+_HASHES = re.compile(r"(#{1,6})(?:[ \t]|$)")
 _UNDERLINE = re.compile(r"=+|-+")
-_BREAK = re.compile(r"([-*_])(?:[ \t]*\1){2,}")
+_RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _ITEM = re.compile(r"(?:[-*+]|(\d{1,9})[.)])(?:[ \t]{1,4}(?=\S)|[ \t]|$)")
 _DELIMITER_CELL = re.compile(r"\s*:?-+:?\s*")
 _RAW_HTML = re.compile(r"<!--|<(pre|script|style|textarea)(?:[\s>]|$)", re.I)
-_FRONT_KEY = re.compile(r"[\w\"'][\w \"'.-]{0,80}[:=]|#|\[")
-_CODE = re.compile(r"`([^`]+)`")
-_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3})(?=\S)([^*]{1,200}?)(?<=\S)\1(?!\w)")
+_FRONT_MATTER_KEY = re.compile(r"[\w\"'][\w \"'.-]{0,80}[:=]|#|\[")
+_COMPONENT_START = re.compile(r"<([A-Z][\w.]*)(?:[\s>]|$)")
+_COMPONENT_END = re.compile(r"</([A-Z][\w.]*)>")
 _SIGNS = re.compile(
     r"(?:\A\ufeff?|\n[ \t\r]{0,8}\n|\r\r)#{1,6} \S|^#{2,6} \S|^ {0,3}```|^\|? ?:?-{3,}:? ?\|"
     r"|\A\ufeff?---\r?\n\w+:",
@@ -33,111 +29,128 @@ _SIGNS = re.compile(
 
 
 def looks_like_markdown(text: str) -> bool:
-    return any(sign in text for sign in ("# ", "```", "---")) and _SIGNS.search(text) is not None
+    """Say whether a text has a heading, a code fence, a table or front matter."""
+    # Looking for one character is many times quicker than looking for several.
+    may_have_sign = ("#" in text and "# " in text) or ("`" in text and "```" in text) or "---" in text
+    return may_have_sign and _SIGNS.search(text) is not None
 
 
-@dataclass(slots=True)
-class _Line:
-    start: int
-    end: int
-    indent: int
-    text: str  # stripped
+def read_markdown(text: str, lang: str | None = None) -> Document:
+    """Read Markdown or MDX. The document's text is the string itself."""
+    lines = split_lines(text)
+    if components := set(_COMPONENT_END.findall(text)):
+        _dedent_components(lines, components)
+    scanner = _MarkdownScanner(text, lines, SentenceFinder(text, lang))
+    front_matter_end = scanner.scan()
+    return scanner.document(markdown=True, title=front_matter_title(lines[:front_matter_end]))
 
 
-@dataclass
-class _Scanner:
-    text: str
-    lines: list[_Line]
-    finder: SentenceFinder
-    starts: list[int] = field(default_factory=list)
-    paragraphs: list[int] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
-    items: list[tuple[int, int]] = field(default_factory=list)  # open ones: content's indent, first sentence
+def unclosed_fence(text: str) -> str:
+    """Give the fence of a code block that is still open at the end of a text, or an empty string."""
+    fence = ""
+    for line in text.split("\n"):
+        fence = _fence_after(line.strip(), fence)
+    return fence
 
-    def scan(self) -> None:
-        row = self._front_matter()
+
+def _closes(line: str, fence: str) -> bool:
+    return line.startswith(fence) and not line.strip(fence[0])
+
+
+def _fence_after(line: str, fence: str) -> str:
+    """Give the fence that is open after a line, from the one that was open before it."""
+    if fence:
+        return "" if _closes(line, fence) else fence
+    opening = _FENCE.match(line)
+    return opening[0] if opening else ""
+
+
+def _dedent_components(lines: list[Line], names: set[str]) -> None:
+    """Remove the indent of the lines inside MDX components such as <Tabs>, where an indent does not mean code."""
+    margins: list[int | None] = []  # the indent of each open component's content, or None before its first line
+    fence = ""
+    for line in lines:
+        if not line.text:
+            continue
+        in_code, fence = bool(fence), _fence_after(line.text, fence)
+        if margins and not in_code and _COMPONENT_END.match(line.text):
+            margins.pop()
+            line.indent = 0
+            continue
+        if margins:
+            margin = margins[-1] = line.indent if margins[-1] is None else margins[-1]
+            line.indent = max(0, line.indent - margin)
+        opening = _COMPONENT_START.match(line.text)
+        if in_code or line.indent >= 4 or opening is None or opening[1] not in names:
+            continue
+        if not line.text.endswith(("/>", f"</{opening[1]}>")):
+            margins.append(None)
+
+
+class _MarkdownScanner(LineScanner):
+    def scan(self) -> int:
+        """Record every block, and return the row at which the front matter ends."""
+        row = front_matter_end = self._front_matter()
         while row < len(self.lines):
             line = self.lines[row]
             if line.text:
-                self._close_items(line.indent)
+                self.close_items(line.indent)
                 row = self._block(row)
             else:
                 row += 1
-        self._close_items(-1)
-
-    def _close_items(self, indent: int) -> None:
-        while self.items and indent < self.items[-1][0]:
-            first = self.items.pop()[1]
-            if len(self.starts) - first > 1:
-                self.blocks.append(Block(first, len(self.starts), "item"))
-
-    def _margin(self) -> int:
-        return self.items[-1][0] if self.items else 0
-
-    def _open(self, row: int) -> None:
-        if self.starts and not self.items:
-            self.paragraphs.append(len(self.starts))
-        self.starts.append(self.lines[row].start)
-
-    def _by_line(self, row: int, end: int, kind: BlockKind) -> int:
-        first = len(self.starts)
-        self._open(row)
-        self.starts += [line.start for line in self.lines[row + 1 : end] if line.text]
-        self.blocks.append(Block(first, len(self.starts), kind))
-        return end
+        return front_matter_end
 
     def _front_matter(self) -> int:
         lines = self.lines
-        if len(lines) > 2 and lines[0].text in ("---", "+++") and _FRONT_KEY.match(lines[1].text):
+        if len(lines) > 2 and lines[0].text in ("---", "+++") and _FRONT_MATTER_KEY.match(lines[1].text):
             for row in range(2, len(lines)):
                 if lines[row].text in (lines[0].text, "...") and not lines[row].indent:
-                    return self._by_line(0, row + 1, "front")
+                    return self.add_lines(0, row + 1, "front")
         return 0
 
     def _block(self, row: int) -> int:
-        """Take the block that starts at `row`, and return the row after it."""
-        line, margin = self.lines[row], self._margin()
+        """Record the block that starts at `row`, and return the row after it."""
+        line, margin = self.lines[row], self.margin()
         if line.indent >= margin + 4:
             end = row + 1
             while end < len(self.lines) and (not self.lines[end].text or self.lines[end].indent >= margin + 4):
                 end += 1
-            return self._by_line(row, end, "code")
-        if _BREAK.fullmatch(line.text):
+            return self.add_lines(row, end, "code")
+        if _RULE.fullmatch(line.text):
             if not self.starts:
-                self._open(row)
+                self.open_block(row)
             return row + 1
-        if (atx := _ATX.match(line.text)) and not self.items:
-            words = line.text[atx.end() :]
-            bare = words.rstrip("#")
-            return self._heading(row, row + 1, len(atx[1]), bare if bare[-1:] in " \t" else words)
+        if (hashes := _HASHES.match(line.text)) and not self.items:
+            words = line.text[hashes.end() :]
+            without_closing_hashes = words.rstrip("#")
+            if without_closing_hashes[-1:] in " \t":  # "C#" keeps its sign
+                words = without_closing_hashes
+            return self.add_heading(row, row + 1, len(hashes[1]), plain_title(words))
         marker = 0
         if item := _ITEM.match(line.text):
             marker = item.end()
-            if self.starts and not self.items and not self.lines[row - 1].text:
-                self.paragraphs.append(len(self.starts))
-            self.items.append((line.indent + max(marker, len(item[0].rstrip()) + 1), len(self.starts)))
+            self.open_item(row, line.indent + max(marker, len(item[0].rstrip()) + 1))
         if fence := _FENCE.match(line.text, marker):
-            return self._by_line(row, self._fence_end(row, fence[0]), "code")
+            return self.add_lines(row, self._fence_end(row, fence[0]), "code")
         if raw := _RAW_HTML.match(line.text):
             closer = f"</{raw[1].lower()}>" if raw[1] else "-->"
             rest = range(row, len(self.lines))
-            end = next((r + 1 for r in rest if closer in self.lines[r].text.lower()), len(self.lines))
-            return self._by_line(row, end, "code")
+            end = next((last + 1 for last in rest if closer in self.lines[last].text.lower()), len(self.lines))
+            return self.add_lines(row, end, "code")
         if self._starts_table(row):
             end = row + 2
             while end < len(self.lines) and self.lines[end].text and not self._interrupts(end):
                 end += 1
-            return self._by_line(row, end, "table")
+            return self.add_lines(row, end, "table")
         return self._paragraph(row, marker)
 
     def _fence_end(self, row: int, fence: str) -> int:
-        margin = self._margin()
+        margin = self.margin()
         for end in range(row + 1, len(self.lines)):
             line = self.lines[end]
             if line.text and line.indent < margin:
                 return end
-            if line.indent < margin + 4 and line.text.startswith(fence) and not line.text.strip(fence[0]):
+            if line.indent < margin + 4 and _closes(line.text, fence):
                 return end + 1
         return len(self.lines)
 
@@ -148,56 +161,26 @@ class _Scanner:
         return "|" in rule and all(_DELIMITER_CELL.fullmatch(cell) for cell in rule.strip("|").split("|"))
 
     def _interrupts(self, row: int) -> bool:
+        """Say whether a line starts a new block even without a blank line before it."""
         line = self.lines[row]
-        if line.indent >= self._margin() + 4 or line.text[0].isalpha():
+        if line.text[0].isalpha() or line.indent >= self.margin() + 4:
             return False
         if item := _ITEM.match(line.text):
-            in_list = bool(self.items) and line.indent < self._margin()
+            in_list = bool(self.items) and line.indent < self.margin()
             return in_list or (item[1] in (None, "1") and item.end() < len(line.text))
-        starts = (_ATX.match, _FENCE.match, _BREAK.fullmatch, _RAW_HTML.match)
+        starts = (_HASHES.match, _FENCE.match, _RULE.fullmatch, _RAW_HTML.match)
         return any(start(line.text) for start in starts)
 
     def _paragraph(self, row: int, marker: int) -> int:
+        """Record a paragraph, or a heading if its lines turn out to be underlined."""
         lines, end = self.lines, row + 1
         quoted = lines[row].text.startswith(">")
         while end < len(lines) and lines[end].text:
             line = lines[end]
             if not self.items and not quoted and line.indent < 4 and _UNDERLINE.fullmatch(line.text):
                 words = " ".join(above.text for above in lines[row:end])
-                return self._heading(row, end + 1, 1 if line.text[0] == "=" else 2, words)
+                return self.add_heading(row, end + 1, 1 if line.text[0] == "=" else 2, plain_title(words))
             if self._interrupts(end) or self._starts_table(end) or (line.text[0] == ">" and not quoted):
                 break
             end += 1
-        self._open(row)
-        first = lines[row]
-        content = self.text.index(first.text[0], first.start) + marker
-        self.starts += self.finder.later_starts(content, lines[end - 1].end)
-        return end
-
-    def _heading(self, row: int, end: int, level: int, words: str) -> int:
-        self.headings.append(Heading(len(self.starts), level, _plain(words)))
-        self._open(row)
-        return end
-
-
-def _plain(words: str) -> str:
-    """A heading's words without their inline markup."""
-    line = " ".join(words[:2000].replace("\0", "").split())
-    code = iter(_CODE.findall(line))  # it stays as it is, so a NUL holds its place meanwhile
-    bare = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _CODE.sub("\0", line)))
-    unescaped = html.unescape(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", bare))
-    return re.sub("\0", lambda _: next(code, " "), unescaped).strip()
-
-
-def read_markdown(text: str, lang: str | None = None) -> Document:
-    lines = []
-    for match in _LINE.finditer(text):
-        raw = match[1].lstrip("\ufeff")
-        margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
-        lines.append(_Line(match.start(), match.end(1), len(margin.expandtabs(4)), raw.strip()))
-    scanner = _Scanner(text, lines, SentenceFinder(text, lang))
-    scanner.scan()
-    starts = np.array([0, *scanner.starts[1:]] if text else [], np.int64)
-    blocks = tuple(sorted(scanner.blocks, key=lambda block: (block.first, -block.end)))
-    paragraphs = np.array(scanner.paragraphs, np.int64)
-    return Document(text, starts, paragraphs, tuple(scanner.headings), blocks, markdown=True, lang=scanner.finder.lang)
+        return self.add_prose(row, end, marker)
