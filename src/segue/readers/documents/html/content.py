@@ -18,9 +18,9 @@ _PERMALINKS = ("#", "¶", "§", "🔗", "↑", "↩", "↩︎")
 
 _FURNITURE_ROLES = frozenset("navigation banner contentinfo complementary search menu menubar dialog toolbar".split())
 _FURNITURE_NAMES = frozenset(
-    "dropdown nav navbar navigation navbox menu breadcrumb breadcrumbs sidebar sphinxsidebar footer masthead toc pagination "
-    "pager cookie cookies consent popup modal share sharing social related recommended newsletter subscribe signup "
-    "promo ad ads advert advertisement sponsored comments comment disqus catlinks noprint".split()
+    "dropdown nav navbar navigation navbox menu breadcrumb breadcrumbs sidebar sphinxsidebar footer masthead toc "
+    "pagination pager cookie cookies consent popup modal share sharing social related recommended newsletter "
+    "subscribe signup promo ad ads advert advertisement sponsored comments comment disqus catlinks noprint".split()
 )
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+")
 _CONTAINERS = frozenset("div section aside header footer nav ul ol form table center dialog menu".split())

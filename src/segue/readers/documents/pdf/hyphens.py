@@ -24,7 +24,7 @@ class LineJoiner:
         if is_cjk(line[-1]) and is_cjk(following[0]):
             return line
         last_word = line.rpartition(" ")[2]
-        if len(last_word) < 2 or line[-1] not in "-‐—–":
+        if len(last_word) < 2 or line[-1] not in "-—–":
             return line + " "
         before, after = _WORD.findall(last_word[:-1]), _WORD.match(following)
         if line[-1] in "—–" or not before or after is None or "/" in last_word:

@@ -22,10 +22,12 @@ except ImportError as error:
 MAX_PAGES = 10_000
 _PDFIUM = threading.Lock()  # PDFium must not be called from two threads at once
 
-_LINE_END_HYPHEN = "\x02"  # PDFium gives this for a hyphen at the end of a line, and no line break after it
+# For a hyphen at the end of a line, PDFium gives U+0002 and no line break. Some fonts name theirs U+2010 or U+2011.
+_HYPHEN = re.compile("[\x02\u2010\u2011]|\xad$")
 _WORD = re.compile(r"[^\s\x02]+\x02?")
 _UNKNOWN = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffe\uffff]")
 _SYMBOL_BULLET = re.compile("[\x7f\uf000-\uf0ff]")  # Word sets its bullets in fonts that use private characters
+_LEADER = re.compile(r"\.(?: ?\.){4,}")  # the dots that lead to a page number in a table of contents
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜¸ˇ˚])([A-Za-zı])")  # TeX sets an accent apart from its letter, before it
 _ACCENTS = dict(zip("´¨ˆ˜¸ˇ˚", "\u0301\u0308\u0302\u0303\u0327\u030c\u030a", strict=True))
@@ -144,7 +146,7 @@ def _clean(word: str) -> str:
     if _SYMBOL_BULLET.fullmatch(word):
         return "•"
     word = word.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")  # joins the halves of a pair
-    word = _UNKNOWN.sub("\ufffd", re.sub("[\x02\xad]$", "-", word))
+    word = _UNKNOWN.sub("\ufffd", _HYPHEN.sub("-", word))
     word = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), word)
     word = _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], word)
     return unicodedata.normalize("NFC", re.sub("[\xad\u200b\ufeff]", "", word))
@@ -159,7 +161,7 @@ def _join_words(words: list[Run]) -> list[Run]:
             groups.append([word])
     return [
         Run(
-            group[0].text + "".join(_separator(before, word) + word.text for before, word in pairwise(group)),
+            _run_text(group),
             min(word.left for word in group),
             max(word.right for word in group),
             max(group, key=lambda word: len(word.text)).baseline,
@@ -167,6 +169,11 @@ def _join_words(words: list[Run]) -> list[Run]:
         )
         for group in groups
     ]
+
+
+def _run_text(words: list[Run]) -> str:
+    text = words[0].text + "".join(_separator(before, word) + word.text for before, word in pairwise(words))
+    return _LEADER.sub("....", text)
 
 
 def _separator(before: Run, word: Run) -> str:
