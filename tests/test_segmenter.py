@@ -1,3 +1,4 @@
+import json
 import pickle
 import random
 import textwrap
@@ -32,8 +33,15 @@ def test_any_text_is_tiled_exactly_and_survives_saving(segmenter, tmp_path):
         assert all(text[segment.start : segment.end] == segment.text != "" for segment in result)
         assert len(result.probabilities) == len(result.document)
         result.save(tmp_path / "saved.json")
-        assert segue.Segmentation.load(tmp_path / "saved.json") == result
-        assert all(isinstance(result.format(name), str) for name in ("text", "markdown", "jsonl"))
+        loaded = segue.Segmentation.load(tmp_path / "saved.json")
+        assert loaded == result
+        assert (loaded.text, loaded.probabilities) == (text, result.probabilities)
+        assert loaded.format("json") == result.format("json")
+        assert [json.loads(line)["text"] for line in result.format("jsonl").split("\n")[:-1]] == [
+            s.text for s in result
+        ]
+        for name in ("text", "markdown"):
+            assert result.format(name).count("word") >= text.count("word")
 
 
 @pytest.mark.parametrize(("text", "segments"), [("", 0), (" \n", 1), ("One.", 1), ("Cats purr. Tax rose.", 1)])

@@ -1,4 +1,4 @@
-"""What a method is shown of a document, and what it answers."""
+"""What a method is shown of a document, and the evidence for boundaries that it gives back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ class Passage:
     """A document's running text: its sentences without headings, code or front matter."""
 
     sentences: Sequence[str]
-    words: Ints  # in each sentence
-    paragraphs: Ints  # sentences that open a paragraph or a turn
+    words: Ints  # the number of words in each sentence
+    paragraphs: Ints  # the sentences that open a paragraph or a turn
     speakers: Sequence[str | None] | None
     odds: Floats | None  # factors for the odds of a boundary at each sentence, from pauses
     lang: str
-    count: int | None = None  # of segments, where the user has set it
+    count: int | None = None  # the number of segments, if the user has set it
 
 
 class Topics(NamedTuple):
@@ -27,7 +27,7 @@ class Topics(NamedTuple):
 
     names: tuple[str, ...]
     numbers: Ints  # sentences × 3, or fewer
-    chances: Floats  # likewise; zero for a sentence that the model did not read
+    chances: Floats  # those topics' probabilities; zero for a sentence that the model did not read
 
     @staticmethod
     def of(names: tuple[str, ...], posteriors: Floats) -> "Topics":
@@ -35,14 +35,14 @@ class Topics(NamedTuple):
         return Topics(names, numbers, np.take_along_axis(posteriors, numbers, axis=1).round(3))
 
     def spread(self, rows: Ints, size: int) -> "Topics":
-        """Placed at these rows of a longer document."""
+        """Place these sentences' topics at the given rows of a longer document."""
         shape = size, self.numbers.shape[1]
         numbers, chances = np.zeros(shape, np.int64), np.zeros(shape)
         numbers[rows], chances[rows] = self.numbers, self.chances
         return Topics(self.names, numbers, chances)
 
     def likeliest(self, first: int, end: int) -> tuple[str, float] | None:
-        """The topic with the highest mean probability over these sentences."""
+        """Find the topic with the highest mean probability over these sentences."""
         chances = self.chances[first:end]
         if not (read := int(chances.any(axis=1).sum())):
             return None
@@ -53,9 +53,9 @@ class Topics(NamedTuple):
 class Evidence(NamedTuple):
     """For each sentence, the case for starting a segment there."""
 
-    probabilities: Floats  # that the topic changes exactly here
-    confidences: Floats  # that it changes here or within 50 words
-    gains: Floats  # what the chooser earns by cutting here: positive at normal cuts only; see `granularity`
+    probabilities: Floats  # the chance that the topic changes exactly here
+    confidences: Floats  # the chance that it changes here or within 50 words
+    gains: Floats  # what the solver earns by cutting here; positive only at normal cuts (see `cutting.granularity`)
     topics: Topics | None = None
 
     @property
@@ -64,6 +64,7 @@ class Evidence(NamedTuple):
 
     @staticmethod
     def none(size: int, gain: float = -1.0) -> "Evidence":
+        """Make the evidence of a text that no method has read."""
         return Evidence(np.zeros(size), np.zeros(size), np.full(size, gain))
 
 
@@ -77,4 +78,4 @@ class Method(Protocol):
     def id(self) -> ModelId: ...
 
     def score(self, passages: Sequence[Passage]) -> list[Evidence]:
-        """Each passage has two sentences or more, and its evidence does not depend on the others."""
+        """Score passages of two sentences or more. A passage's evidence must not depend on the others."""

@@ -30,7 +30,13 @@ _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 200_000
 
 
 class Segmenter:
-    """A model, ready to split. Get one from `segue.load`. It can be shared between threads, and pickled."""
+    """A model that is ready to split text. Get one from `segue.load`. It can be shared between threads, and pickled.
+
+    Example:
+        >>> segmenter = segue.load()
+        >>> segmenter.split("The tide came in. The boats rose.").text
+        'The tide came in. The boats rose.'
+    """
 
     def __init__(self, method: Method, foreign: Method | None = None, announced: bool = False) -> None:
         """`foreign` reads text that is not English, if `method` cannot; a warning says so if `announced`."""
@@ -45,19 +51,76 @@ class Segmenter:
         return f"<Segmenter {self.name}>"
 
     def split(self, text: str | Document, *, lang: str | None = None, **limits: Unpack[Limits]) -> Segmentation:
-        """Split plain text or Markdown (a str is never a path), or a document from `segue.read`."""
+        """Split a text where its topic changes.
+
+        Args:
+            text: Plain text or Markdown, or a document from `segue.read`. A string is never taken for a path.
+            lang: The language's code, such as "de". By default it is guessed.
+            **limits: Any of `granularity` ("coarse", "normal", "fine", or a number from 0 to 4), `count`,
+                `min_sentences`, `max_sentences`, `min_words` and `max_words`; and for a timed transcript
+                `min_duration`, `max_duration` and `at`, a list of times at which a segment must start. A time is a
+                number of seconds, or a string such as "5m" or "1:30".
+
+        Returns:
+            The segments, which tile the text.
+
+        Raises:
+            InputError: `text` is not a string or a document or is too long, or `lang` is not a language code.
+            LimitError: A limit is not valid, or the limits cannot all be met.
+            ModelError: The model's files are damaged.
+
+        Example:
+            >>> result = segue.load().split(segue.read("examples/lighthouse.txt"), count=3)
+            >>> len(result), result[0].start
+            (3, 0)
+        """
         return self._split_all([_document(text, check_language(lang))], check(limits))[0]
 
     def split_sentences(
         self, sentences: Iterable[str], *, lang: str | None = None, **limits: Unpack[Limits]
     ) -> Segmentation:
-        """Split text whose sentences you have found yourself. The boundaries index them."""
+        """Split a text whose sentences you have found yourself.
+
+        Args:
+            sentences: The sentences, in order. A space is added after each that does not end in white space.
+            lang: The language's code. By default it is guessed.
+            **limits: The same limits as for `split`.
+
+        Returns:
+            The segments. Their `boundaries` are indices into `sentences`.
+
+        Raises:
+            InputError: `sentences` is one string, or holds something that is not a string.
+            LimitError: A limit is not valid, or the limits cannot all be met.
+
+        Example:
+            >>> sentences = ["Cats purr.", "They nap.", "Taxes rose.", "Prices too."]
+            >>> segue.load().split_sentences(sentences, count=2, max_sentences=2).boundaries
+            [2]
+        """
         return self.split(Document.from_sentences(sentences, check_language(lang)), **limits)
 
     def pipe(
         self, texts: Iterable[str | Document], *, lang: str | None = None, **limits: Unpack[Limits]
     ) -> Iterator[Segmentation]:
-        """Split many texts: lazily, a few at a time, in order. Each result equals that of `split`."""
+        """Split many texts. This is quicker than calling `split` on each, and gives the same results.
+
+        Args:
+            texts: Strings or documents. They are taken a few at a time, so there may be any number.
+            lang: The language's code. By default it is guessed for each text.
+            **limits: The same limits as for `split`.
+
+        Returns:
+            An iterator over the results, in the order of the texts.
+
+        Raises:
+            InputError: `texts` is one string, or holds something that is not a string or a document.
+            LimitError: A limit is not valid, or cannot be met in one of the texts.
+
+        Example:
+            >>> [len(result) for result in segue.load().pipe(["One short text.", ""])]
+            [1, 0]
+        """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError(f"pipe takes many texts, got {type(texts).__name__}: for one text, call split()")
         checked, code = check(limits), check_language(lang)

@@ -54,6 +54,19 @@ def test_a_pickle_is_never_loaded(folder, article):
         segue.load(folder).split(article)
 
 
+def test_the_bundled_weights_find_the_topics_of_a_small_sample(root, segmenter):
+    """The sample is model-written, and its headings are the labels. Predicting nothing has a Pk of about 40."""
+    scores = segue.evaluate(segmenter, root / "tests/data/labelled").scores
+    assert scores["pk"] < 20
+    assert scores["f1"] > 65
+
+
+@pytest.mark.parametrize(("name", "hash"), [("fast-1", "7083a5d7f0ae1f17"), ("accurate-1", "25a6ab6225d5ca15")])
+def test_a_numbered_name_always_means_the_same_weights(name, hash):
+    assert segue.load(name).split("One.").model == (name, hash)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("corpus", "most"), [("peps", 30), ("news-reuters", 12), ("podcast-syntax", 28)])
 def test_the_bundled_weights_are_good(shared, segmenter, corpus, most):
     assert segue.evaluate(segmenter, shared / "corpora" / corpus, split="dev").scores["pk"] < most

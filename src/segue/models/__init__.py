@@ -1,1 +1,1 @@
-"""The model folder's format, and the bundled weights."""
+"""Model folders, the bundled weights, static embeddings, ONNX sessions and downloads."""

@@ -10,11 +10,11 @@ import numpy as np
 from segue.support.arrays import Floats, Ints, running_total
 from segue.text.tokenizer import Tokenizer
 
-MAX_CHARACTERS = 1000  # of a sentence; the rest is not read
+MAX_CHARACTERS = 1000  # only this much of a sentence is read
 # For `rounded_sums`. A component is at most _ROUNDING_SCALE, so the sum of _MOST_SUMMED of them fits in 16 bits.
 _ROUNDING_SCALE, _MOST_SUMMED = 500, 64
 _LEAST_SUMMED_WEIGHT = 0.05
-_TOKENS_AT_ONCE = 500  # whose vectors stay in the processor's cache
+_TOKENS_AT_ONCE = 500  # this many vectors fit in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ class Tokens:
         return Tokens(self.ids[np.repeat(shift, lengths) + np.arange(lengths.sum())], lengths, context)
 
     def owners(self) -> Ints:
-        """For each token, the index of its sentence."""
+        """Give the index of each token's sentence."""
         return np.repeat(np.arange(len(self)), self.lengths)
 
     def padded(self) -> Ints:
-        """A row for each sentence, filled out with zeros."""
+        """Give a row of ids for each sentence, filled out with zeros."""
         rows = np.zeros((len(self), int(self.lengths.max(initial=0))), np.int64)
         rows[np.arange(rows.shape[1]) < self.lengths[:, None]] = self.ids
         return rows
@@ -77,7 +77,7 @@ class StaticEmbeddings:
 
     @cached_property
     def _scales(self) -> Floats:
-        """What turns a row of codes into a vector as long as the token's weight."""
+        """The factor that turns each row of codes into a vector as long as the token's weight."""
         squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype=np.int32)
         scales: Floats = (self.weights / np.sqrt(np.maximum(squares, 1))).astype(np.float32)
         return scales
@@ -96,7 +96,7 @@ class StaticEmbeddings:
         return vectors
 
     def sums(self, tokens: Tokens) -> Floats:
-        """Each sentence's weighted sum of token vectors."""
+        """Add up the weighted vectors of each sentence's tokens."""
         sums = np.zeros((len(tokens), self.codes.shape[1]), np.float32)
         # Sentences of like length are padded together and summed by one batched product, which is
         # several times quicker than `np.add.reduceat`.
@@ -140,6 +140,6 @@ class StaticEmbeddings:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Rows scaled to length one; zero rows stay zero."""
+    """Scale each row to length one. A row of zeros stays zero."""
     scaled: Floats = vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)[:, None]
     return scaled

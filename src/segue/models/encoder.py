@@ -14,7 +14,7 @@ from segue.support.arrays import Floats, Ints
 NAME, WIDTH = "all-MiniLM-L6-v2", 384
 _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _UNKNOWN, _FIRST, _LAST, _VOCABULARY = 100, 101, 102, 30522
-_MOST_TOKENS = 62  # of a sentence
+_MOST_TOKENS = 62  # only this many of a sentence's tokens are read
 _GPU_BATCH = 256
 
 
@@ -31,7 +31,7 @@ _FULL = HubFile(
 
 
 class Encoder:
-    """It reads the ids of MiniLM's own vocabulary, with which the English table begins."""
+    """Runs MiniLM on the English table's token ids, which begin with MiniLM's own vocabulary."""
 
     def __init__(self, device: str = "cpu") -> None:
         self.device = device
@@ -45,7 +45,7 @@ class Encoder:
         return session(path.read_bytes(), self.device)
 
     def embed(self, tokens: Tokens) -> Floats:
-        """A vector of length one for each sentence."""
+        """Give each sentence a vector of length one."""
         ids = np.where(tokens.ids < _VOCABULARY, tokens.ids, _UNKNOWN)
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for row, length in enumerate(np.minimum(tokens.lengths, _MOST_TOKENS).tolist()):

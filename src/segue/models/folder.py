@@ -23,7 +23,7 @@ CONFIG = "config.json"
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """The config, read and checked. The other files are read, and checked against it, when asked for."""
+    """A model folder whose config has been read. Its other files are read, and checked, when they are asked for."""
 
     path: Path
     name: str
@@ -79,7 +79,7 @@ def damaged(path: Path, fault: str) -> ModelError:
 
 
 def open_folder(path: Path) -> tuple[ModelFolder, dict[str, Any]]:
-    """The folder, and its whole config."""
+    """Read and check a folder's config, and return the folder with that whole config."""
     try:
         config = json.loads((path / CONFIG).read_bytes())
     except (OSError, ValueError, RecursionError):
@@ -98,7 +98,7 @@ def open_folder(path: Path) -> tuple[ModelFolder, dict[str, Any]]:
 
 
 def write_folder(path: Path, name: str, method: str, files: Mapping[str, Any], **config: Any) -> ModelFolder:
-    """A file is given as bytes, an array, the path of a file to link or copy, or else a value for JSON."""
+    """Write a model folder. Each file is given as bytes, an array, a path to link or copy, or a value for JSON."""
     path.mkdir(parents=True, exist_ok=True)
     hashes = {}
     for file, content in files.items():

@@ -83,7 +83,7 @@ class Coherence(nn.Module):
 
 
 class Transformer(nn.Module):
-    """With learnt positions. torch's own layers export with their sample's length built in, so these are ours."""
+    """A Transformer with learnt positions. torch's own layers would be exported for one length of input only."""
 
     def __init__(self, inputs: int, width: int, layers: int, longest: int, dropout: float) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A run's unfinished state, which lives beside its output, and the cache that runs share."""
+"""The folder beside a run's output that holds its unfinished state."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def workspace(output: Path, origin: dict[str, Any], documents: Iterable[LabelledDocument]) -> Iterator[Path]:
-    """A folder, new or left by this same run. The `model` written in it becomes the output."""
+    """Make a working folder, or reopen the one that this same run left. The `model` in it becomes the output."""
     digest = hashlib.sha256()
     for document in documents:
         digest.update(encode("\n".join([*document.sentences, str(document.boundaries)])))

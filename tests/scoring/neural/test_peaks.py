@@ -1,26 +1,32 @@
 import numpy as np
 import pytest
 
+from segue.scoring.neural.constants import CONSTANTS
 from segue.scoring.neural.decision import evidence_from
 from segue.scoring.neural.pace import paced
 from segue.scoring.neural.peaks import gains_from
 
 
-def cuts(p):
+@pytest.fixture(params=CONSTANTS)
+def constants(request):
+    return CONSTANTS[request.param]
+
+
+def cuts(p, constants):
     p = np.append(0, p[1:])
-    return np.flatnonzero(gains_from(p, p) > 0).tolist()
+    return np.flatnonzero(gains_from(p, p, constants) > 0).tolist()
 
 
-def test_spread_probability_is_one_cut_at_its_peak():
+def test_spread_probability_is_one_cut_at_its_peak(constants):
     p = np.full(200, 0.001)
     p[98:103] = 0.1, 0.2, 0.3, 0.2, 0.1
-    assert cuts(p) == [100]
+    assert cuts(p, constants) == [100]
 
 
-def test_top_level_normal_and_weak_boundaries_fall_at_their_places_on_the_scale():
+def test_top_level_normal_and_weak_boundaries_fall_at_their_places_on_the_scale(constants):
     p, tops = np.full(100, 0.001), np.full(100, 0.05)
     p[[0, 20, 40, 60, 80]], tops[40] = (0, 0.95, 0.95, 0.25, 0.95), 0.95
-    gains = gains_from(p, tops)
+    gains = gains_from(p, tops, constants)
     assert [np.flatnonzero(gains > least).tolist() for least in (2, 1, 0, -1)] == [
         [],
         [40],
@@ -29,24 +35,24 @@ def test_top_level_normal_and_weak_boundaries_fall_at_their_places_on_the_scale(
     ]
 
 
-def test_confidence_gathers_the_probability_within_fifty_words():
+def test_confidence_gathers_the_probability_within_fifty_words(constants):
     logits = np.full((30, 2), -9.0)
     logits[14:17, 0] = -0.5
-    short, long = (evidence_from(logits, ["So."] * 30, np.full(30, words)).confidences for words in (10, 60))
+    short, long = (evidence_from(logits, ["So."] * 30, np.full(30, words), constants).confidences for words in (10, 60))
     assert short[15] > long[15] + 0.2
     assert short[15] == pytest.approx(short[12], abs=0.01)
     assert short[5] < 0.05
 
 
-def test_sure_cuts_may_be_close_and_doubt_is_no_cut():
-    assert cuts(np.array([1, 0, 0.95, 0, 0.95, 0.95, 0, 0.1, 0, 0])) == [2, 4, 5]
-    assert cuts(np.full(50, 0.002)) == []
+def test_sure_cuts_may_be_close_and_doubt_is_no_cut(constants):
+    assert cuts(np.array([1, 0, 0.95, 0, 0.95, 0.95, 0, 0.1, 0, 0]), constants) == [2, 4, 5]
+    assert cuts(np.full(50, 0.002), constants) == []
 
 
-def test_too_few_changes_are_raised_most_at_a_question():
+def test_too_few_changes_are_raised_most_at_a_question(constants):
     sentences, words, p = ["So."] * 400, np.full(400, 15), np.full(400, 0.005)
-    sentences[200] = "Why?"
-    raised = paced(p, sentences, words)
-    assert 2 < raised.sum() < 400 * 15 / 700
+    sentences[200], p[0] = "Why?", 0
+    raised = paced(p, sentences, words, constants)
+    assert 2 < raised.sum() < 400 * 15 / constants.words_per_topic
     assert raised[200] > 1.5 * raised[201]
-    assert (paced(20 * p, sentences, words)[1:] == 20 * p[1:]).all()
+    assert (paced(20 * p, sentences, words, constants)[1:] == 20 * p[1:]).all()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.evidence import Evidence
+from segue.scoring.neural.constants import DecisionConstants
 from segue.scoring.neural.pace import paced
 from segue.scoring.neural.peaks import gains_from
 from segue.support.arrays import Floats, Ints, running_total
@@ -17,18 +18,18 @@ def sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
-def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints) -> Evidence:
-    """`logits` has a row for each sentence: that it opens a segment and, if so, that it opens a top-level one."""
+def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Evidence:
+    """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
     own, tops = sigmoid(logits.T)
     own[0] = 0.0
-    probabilities = np.minimum(paced(own, sentences, words), 0.9999)
-    return Evidence(probabilities, confidences(own, words), gains_from(probabilities, tops))
+    probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
+    return Evidence(probabilities, confidences(own, words), gains_from(probabilities, tops, constants))
 
 
 def confidences(probabilities: Floats, words: Ints) -> Floats:
-    """The chance of a change of topic within `_NEAR` words of each sentence's start."""
+    """Give the chance of a change of topic within `_NEAR` words of each sentence's start."""
     places = running_total(words)[:-1]
-    unbroken = np.append(0, np.cumsum(np.log1p(-np.minimum(probabilities, 0.9999))))
+    unbroken = np.concatenate(([0.0], np.log1p(-np.minimum(probabilities, 0.9999)).cumsum()))
     none = unbroken[places.searchsorted(places + _NEAR, "right")] - unbroken[places.searchsorted(places - _NEAR)]
     chances: Floats = -np.expm1(none)
     return chances

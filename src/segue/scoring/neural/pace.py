@@ -8,25 +8,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from segue.scoring.neural.constants import DecisionConstants
 from segue.support.arrays import Bools, Floats, Ints, running_total
 
-# Tuned once, on the dev splits together.
-_WORDS_A_TOPIC = 700
-_PULL = 0.6  # 0 leaves the network's count, 1 takes the prior's; between them, a geometric mean
-_CHATTER, _DISCOURSE, _SLOWEST = 9, 14, 0.4  # words a sentence: talk in shorter ones moves on more slowly
-_QUESTION_WEIGHT = 3.0
-_QUESTION_AHEAD, _ANSWER_WORDS = 4, 80  # a question within so many sentences, after so many words without one
+_CHATTER, _DISCOURSE = 9, 14  # words in a sentence; talk in shorter sentences moves on more slowly
+_QUESTION_AHEAD, _ANSWER_WORDS = 4, 80  # a question is fresh within so many sentences, after so many words without one
 
 
-def paced(probabilities: Floats, sentences: Sequence[str], words: Ints) -> Floats:
-    p = np.append(0, probabilities[1:])
-    pace = np.clip((words.mean() - _CHATTER) / (_DISCOURSE - _CHATTER), _SLOWEST, 1)
-    expected, prior = p.sum(), pace * words.sum() / _WORDS_A_TOPIC - 1
+def paced(probabilities: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Floats:
+    """Raise the probabilities if they add up to fewer topics than the text's length suggests."""
+    p, total = probabilities, int(words.sum())
+    pace = min(max((total / len(words) - _CHATTER) / (_DISCOURSE - _CHATTER), constants.slowest_pace), 1)
+    expected, prior = p.sum(), pace * total / constants.words_per_topic - 1
     if not 1e-6 < expected < prior:
         return p
     # What is added goes most to fresh questions, so that a chapter starts at one and not at its answer.
-    weights = p * (1 - p) * np.where(_fresh_questions(sentences, words), _QUESTION_WEIGHT, 1)
-    added = expected * ((prior / expected) ** _PULL - 1)
+    weights = p * (1 - p) * np.where(_fresh_questions(sentences, words), constants.question_weight, 1)
+    added = expected * ((prior / expected) ** constants.prior_weight - 1)
     raised: Floats = np.minimum(p + weights * added / (weights.sum() + 1e-9), 0.999)
     return raised
 

@@ -14,6 +14,7 @@ from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.models.encoder import WIDTH, Encoder
 from segue.models.neural import CONVOLUTIONAL, NETWORK, NeuralFolder
 from segue.scoring.methods import ModelRequest
+from segue.scoring.neural.constants import CONSTANTS
 from segue.scoring.neural.decision import evidence_from
 from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS, Inputs, Layout, Window, network_inputs
 from segue.support.arrays import Floats
@@ -127,7 +128,7 @@ class NeuralScorer:
         for found, passage in zip(self.logits(passages), passages, strict=True):
             if passage.odds is not None:
                 found[:, 0] += np.log(passage.odds)
-            evidence.append(evidence_from(found, passage.sentences, passage.words))
+            evidence.append(evidence_from(found, passage.sentences, passage.words, CONSTANTS[self._folder.method]))
         return evidence
 
     def _check_script(self, passage: Passage, tokens: Tokens) -> None:

@@ -24,7 +24,7 @@ def without_layout(example: Example) -> Example:
 
 
 def with_rough_layout(example: Example, rng: Generator) -> Example:
-    """Some paragraphs are run together, so the network learns that a long one may hold a boundary."""
+    """Run some paragraphs together, so that the network learns that a long one may hold a boundary."""
     opens, speakers = example.layout.opens, example.layout.speakers
     if rng.random() < 0.25:
         opens = opens & (rng.random(len(opens)) < rng.uniform(0.02, 0.5))
@@ -32,11 +32,11 @@ def with_rough_layout(example: Example, rng: Generator) -> Example:
         opens = opens & (rng.random(len(opens)) < 0.95)
     if not speakers.any() and not opens.any():
         return example
-    return replace(example, layout=Layout(opens, speakers if rng.random() < 0.7 else speakers * 0))
+    return replace(example, layout=Layout(opens, speakers if rng.random() < 0.7 else np.zeros_like(speakers)))
 
 
 def without_punctuation(example: Example, punctuation: Bools) -> Example:
-    """`punctuation` marks the token ids to remove."""
+    """Remove the tokens whose ids `punctuation` marks."""
     tokens = example.tokens
     kept = ~punctuation[tokens.ids]
     lengths = np.bincount(tokens.owners()[kept], minlength=len(tokens))
@@ -44,7 +44,7 @@ def without_punctuation(example: Example, punctuation: Bools) -> Example:
 
 
 def thinned(example: Example, rng: Generator) -> Example:
-    """A shorter telling of the same segments. Each keeps its first sentences."""
+    """Drop sentences at random, but keep the first two of each segment."""
     opening = example.labels.copy()
     opening[0] = True
     opening[1:] |= opening[:-1].copy()
@@ -60,7 +60,7 @@ def repeated(example: Example, times: int) -> Example:
 
 
 def run_on(example: Example, sentences: Sequence[str], table: StaticEmbeddings) -> Example:
-    """The same speech as an automatic captioner writes it, with each boundary at the nearest piece."""
+    """Rewrite speech as an automatic captioner would, and move each boundary to the nearest piece."""
     bare = [_PUNCTUATION.sub("", sentence.replace("-", " ")).strip() + " " for sentence in sentences]
     text = "".join(bare)
     starts = np.array([0, *split_run_on(text, 0, len(text))])

@@ -69,7 +69,7 @@ def _nearby(labels: Bools, bounds: Ints) -> Bools:
 
 
 def _favour(document: LabelledDocument, source: Source) -> float:
-    """Interviews, whose chapters open with a question, are common in use and scarce in the corpora."""
+    """Weigh a document up if its chapters open with questions. Interviews are common, but scarce in the corpora."""
     if not source.interviews:
         return 1.0
     asked = sum("?" in "".join(document.sentences[first : first + 3]) for first in document.boundaries)

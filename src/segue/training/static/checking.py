@@ -9,6 +9,7 @@ import torch
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.metrics import scores, tally
 from segue.models.embeddings import StaticEmbeddings
+from segue.scoring.neural.constants import CONSTANTS
 from segue.scoring.neural.decision import evidence_from
 from segue.scoring.neural.features import Layout
 from segue.scoring.neural.scorer import logits, run_windows
@@ -39,10 +40,10 @@ def _predictions(
     return predictions
 
 
-def _pk(predictions: Sequence[_Prediction], shift: float = 0.0) -> float:
+def _pk(predictions: Sequence[_Prediction], method: str, shift: float = 0.0) -> float:
     tallies = []
     for document, words, found in predictions:
-        evidence = evidence_from(found + np.array([shift, 0]), document.sentences, np.diff(words))
+        evidence = evidence_from(found + np.array([shift, 0]), document.sentences, np.diff(words), CONSTANTS[method])
         tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
     return float(scores(np.sum(tallies, axis=0))["pk"])
 
@@ -59,7 +60,7 @@ def on_dev(
         rate = (labels.sum() + 0.5) / (len(labels) + 1)
         entropy = -rate * np.log(rate) - (1 - rate) * np.log1p(-rate)
         total = np.logaddexp(0, np.where(labels, -found, found)).sum()
-        results.append([total / max(1, len(labels)) / entropy, _pk(predictions)])
+        results.append([total / max(1, len(labels)) / entropy, _pk(predictions, network.method)])
     loss, pk = np.average(results, axis=0, weights=[source.recipe.share for source in sources])
     return round(float(loss), 5), round(float(pk), 2)
 
@@ -69,7 +70,7 @@ def calibrate(
 ) -> float:
     """Move the network's bias to where dev Pk is lowest, and return the shift. A larger one must earn more."""
     predictions = [pair for source in sources for pair in _predictions(network, source, table, window)]
-    shift = min(_SHIFTS, key=lambda shift: _pk(predictions, shift) + abs(shift))
+    shift = min(_SHIFTS, key=lambda shift: _pk(predictions, network.method, shift) + abs(shift))
     with torch.no_grad():
         network.boundary.bias.add_(shift)
     return shift

@@ -12,7 +12,7 @@ from segue.support.files import replacing
 
 
 class CachedEncoder(Encoder):
-    """A file for each document, named by its tokens."""
+    """Keeps each document's vectors in a file, which is named by the hash of its tokens."""
 
     def embed(self, tokens: Tokens) -> Floats:
         key = hashlib.sha256(np.concatenate([[len(tokens)], tokens.lengths, tokens.ids]).astype("<i4").tobytes())

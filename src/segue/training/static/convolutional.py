@@ -8,12 +8,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from segue.models.neural import CONVOLUTIONAL
-from segue.scoring.neural.features import CUES_FIRST, CUES_LAST, PADDING, SIGNALS
+from segue.scoring.neural.features import CUES_FIRST, PADDING, SIGNALS
 from segue.training.recipe import NetworkRecipe
 from segue.training.static.batches import Batch
 from segue.training.static.network import BoundaryNetwork
 
-_PLACED = [0, 1, 2, 3, CUES_FIRST + CUES_LAST - 2, CUES_FIRST + CUES_LAST - 1]  # cues read with their position
+_OPENING = 16  # the tokens that are read from the start of a sentence
+_PLACED = [0, 1, 2, 3, -2, -1]  # the tokens that are also read with their position
+_PHRASES_AT_ONCE = 256  # sentences
 _DILATIONS = (1, 2, 4, 8, 16, 32, 1, 3, 9, 27, 1, 2)  # of the layers in turn, in sentences
 
 
@@ -132,11 +134,18 @@ class ConvolutionalNetwork(BoundaryNetwork):
     def input_layers(self) -> tuple[nn.Linear, nn.Linear]:
         return self.from_meaning, self.from_signals
 
+    def _phrases(self, tokens: Tensor) -> Tensor:
+        """Apply the filters to each run of three tokens."""
+        responses: Tensor = self.phrases(torch.cat([tokens[:, :-2], tokens[:, 1:-1], tokens[:, 2:]], dim=-1))
+        return responses
+
     def _sentences(self, vectors: Tensor, cues: Tensor, signals: Tensor, bounds: Tensor) -> Tensor:
         """Encode each sentence by itself."""
-        tokens = self.cues(cues)
-        phrases = self.phrases(torch.cat([tokens[:, :-2], tokens[:, 1:-1], tokens[:, 2:]], dim=-1))
-        phrases = phrases.max(dim=1).values if self.training else phrases.amax(dim=1)
+        tokens = self.cues(torch.cat([cues[:, :_OPENING], cues[:, CUES_FIRST:]], dim=1))
+        if self.training:  # in parts that fit the processor's cache
+            phrases = torch.cat([self._phrases(part).max(dim=1).values for part in tokens.split(_PHRASES_AT_ONCE)])
+        else:
+            phrases = self._phrases(tokens).amax(dim=1)
         placed = tokens[:, _PLACED].flatten(1)
         wording = functional.relu(self.from_cues(torch.cat([placed, phrases], dim=-1)))
         meaning = self.from_meaning(4 * vectors)

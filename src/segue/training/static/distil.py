@@ -62,7 +62,7 @@ def is_wordlike(token: str) -> bool:
 
 
 def load_encoder(teacher: str) -> tuple[Any, Any]:
-    """A Hugging Face model and its tokenizer."""
+    """Load a Hugging Face model and its tokenizer."""
     try:
         from transformers import AutoModel, AutoTokenizer
         from transformers.utils import logging
@@ -116,7 +116,7 @@ def _cjk_characters(sentences: Iterable[str]) -> list[str]:
 
 
 def _frequencies(tokenizer: Tokenizer, size: int, samples: Mapping[str, Sequence[str]]) -> Floats:
-    """Each token's frequency in the language that uses it most, so that every language's stop words fade."""
+    """Give each token's frequency in the language that uses it most, so that all stop words get low weights."""
     counts = [np.bincount(Tokens.of(sample, tokenizer).ids, minlength=size) for sample in samples.values()]
     highest: Floats = np.max([count / count.sum() for count in counts], axis=0)
     return highest

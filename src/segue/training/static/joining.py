@@ -37,17 +37,17 @@ class Joiner:
         return Example(tokens, labels, np.where(labels, 1.0, UNKNOWN), layout)
 
     def _documents(self, rng: Generator) -> Ints:
-        """Most draws are of documents on like subjects, which are the hard ones to tell apart."""
+        """Choose the documents to join. Most draws are on similar subjects, which are the hard ones to tell apart."""
         candidates = np.arange(len(self._examples))
         if rng.random() < 0.6:
-            likeness = self._subjects @ self._subjects[rng.integers(len(candidates))]
+            similarity = self._subjects @ self._subjects[rng.integers(len(candidates))]
             nearest = min(len(candidates), int(np.exp(rng.uniform(np.log(30), np.log(1000)))))
-            candidates = np.sort(np.argpartition(-likeness, nearest - 1)[:nearest])
+            candidates = np.sort(np.argpartition(-similarity, nearest - 1)[:nearest])
         return rng.choice(candidates, min(len(candidates), int(rng.integers(3, 21))), replace=False)
 
 
 def _excerpt(example: Example, size: int, rng: Generator) -> Example:
-    """Up to `size` sentences of one segment; longer segments are chosen more often."""
+    """Take up to `size` sentences of one segment. Longer segments are chosen more often."""
     edges = example.segment_edges()
     segment = int(np.searchsorted(edges, rng.integers(len(example)), side="right")) - 1
     low, high = int(edges[segment]), int(edges[segment + 1])

@@ -35,14 +35,14 @@ class SentenceEncoder(nn.Module):
         self.size = 64 + 48 + 64
 
     def share_cues(self, vectors: Tensor) -> None:
-        """An uncommon token takes the cue of the most like common one, so "Cependant" can learn from "However"."""
+        """Give each rare token the cue of the nearest common one, so that "Cependant" learns from "However"."""
         if self.recipe.cue_likeness == 1:
             return
         vectors = functional.normalize(vectors)
         common = torch.nonzero(self.cue_of > _RARE)[:, 0]
         for rare in torch.split(torch.nonzero(self.cue_of == _RARE)[:, 0], 4096):
-            likeness, nearest = (vectors[rare] @ vectors[common].T).max(dim=1)
-            self.cue_of[rare] = torch.where(likeness > self.recipe.cue_likeness, self.cue_of[common[nearest]], _RARE)
+            cosine, nearest = (vectors[rare] @ vectors[common].T).max(dim=1)
+            self.cue_of[rare] = torch.where(cosine > self.recipe.cue_likeness, self.cue_of[common[nearest]], _RARE)
 
     def forward(self, vectors: Tensor, tokens: Tensor, signals: Tensor) -> Tensor:
         ids = self.cue_of[tokens].long()
