@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from segue.batch.public import Batch, BatchItem
     from segue.batch.run import BatchSummary
+    from segue.chapters import embed_chapters, format_chapters, make_chapters, read_chapters
     from segue.chunks import Chunk
     from segue.document import Document
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
     from segue.evaluation.report import Report, evaluate
     from segue.readers import parse, read
+    from segue.results.chapter_list import Chapter
     from segue.results.segments import Match, Section, Segment
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
@@ -26,6 +28,7 @@ __all__ = [
     "Batch",
     "BatchItem",
     "BatchSummary",
+    "Chapter",
     "Chunk",
     "Document",
     "InputError",
@@ -40,11 +43,15 @@ __all__ = [
     "SegueError",
     "SegueWarning",
     "Titler",
+    "embed_chapters",
     "evaluate",
+    "format_chapters",
     "load",
+    "make_chapters",
     "parse",
     "rank",
     "read",
+    "read_chapters",
     "track",
     "train",
 ]
@@ -54,6 +61,7 @@ _MODULES = {
     "Batch": "batch.public",
     "BatchItem": "batch.public",
     "BatchSummary": "batch.run",
+    "Chapter": "results.chapter_list",
     "Chunk": "chunks",
     "Document": "document",
     "InputError": "errors",
@@ -68,11 +76,15 @@ _MODULES = {
     "SegueError": "errors",
     "SegueWarning": "errors",
     "Titler": "titles.titler",
+    "embed_chapters": "chapters",
     "evaluate": "evaluation.report",
+    "format_chapters": "chapters",
     "load": "segmenter",
+    "make_chapters": "chapters",
     "parse": "readers",
     "rank": "tracking.threads",
     "read": "readers",
+    "read_chapters": "chapters",
     "track": "tracking.threads",
     "train": "training",
 }

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from segue.cutting import layout
-from segue.cutting.limits import CheckedLimits, Limits, check, cut
+from segue.cutting.limits import CheckedLimits, Limits, check, check_against, cut
 from segue.document import Document
 from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
@@ -154,6 +154,8 @@ class Segmenter:
         return self._foreign
 
     def _split_all(self, documents: Sequence[Document], limits: CheckedLimits) -> list[Segmentation]:
+        for document in documents:  # what can be refused without the model is refused before it runs
+            check_against(document, limits)
         methods = [self._method_for(document) for document in documents]
         shown = [layout.prose(document) for document in documents]
         passages: dict[Method, list[Passage]] = {}

@@ -13,7 +13,7 @@ from segue.training.recipe import NetworkRecipe
 from segue.training.static.batches import Batch
 from segue.training.static.network import BoundaryNetwork
 
-_OPENING = 16  # the tokens that are read from the start of a sentence
+_OPENING = 24  # the tokens that are read from the start of a sentence
 _PLACED = [0, 1, 2, 3, -2, -1]  # the tokens that are also read with their position
 _PHRASES_AT_ONCE = 256  # sentences
 _DILATIONS = (1, 2, 4, 8, 16, 32, 1, 3, 9, 27, 1, 2)  # of the layers in turn, in sentences
