@@ -15,7 +15,14 @@ if TYPE_CHECKING:
 _UNNAMED = "the text"
 
 
-def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", lang: str | None = None) -> "Document":
+def read(
+    path: AnyPath,
+    *,
+    encoding: str | None = None,
+    format: str = "auto",
+    lang: str | None = None,
+    whisper_model: str | None = None,
+) -> "Document":
     """Read a document, a transcript, or the document inside a saved segmentation.
 
     Args:
@@ -24,6 +31,8 @@ def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", la
         format: Read the file as this format, rather than detecting it: "text", "markdown", "transcript", or
             another of the names that `--input-format` takes.
         lang: The code of the text's language, such as "de". By default it is guessed.
+        whisper_model: For audio or video, the Whisper model: a size such as "small", a Hugging Face repository or
+            a folder. The default is "base".
 
     Returns:
         The document, with its sentences and whatever the file says of its headings, speakers and times.
@@ -38,7 +47,8 @@ def read(path: AnyPath, *, encoding: str | None = None, format: str = "auto", la
         True
     """
     as_path(path)  # refuses anything that is not a path
-    return _document(read_input(Input(str(path), path=path, encoding=encoding, lang=lang), format).content)
+    source = Input(str(path), path=path, encoding=encoding, lang=lang, whisper_model=whisper_model)
+    return _document(read_input(source, format).content)
 
 
 def parse(content: str, *, format: str = "auto", lang: str | None = None) -> "Document":

@@ -7,7 +7,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
-from segue.readers.decoding import decode
+from segue.errors import InputError
+from segue.readers.decoding import decode_file
 from segue.support.files import AnyPath, opened, read_bytes
 
 if TYPE_CHECKING:
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 HEAD_BYTES = 65_536
 SAMPLE_CHARACTERS = 30_000
+
+
+class UnknownFormatError(InputError):
+    """The input is in no format that Segue reads. A folder run skips such a file, where a damaged one is an error."""
 
 
 class Input:
@@ -31,6 +36,7 @@ class Input:
         text: The input's text, if it is already decoded.
         encoding: The encoding that the user named, if any.
         lang: The language that the user named, if any.
+        whisper_model: For a recording, the Whisper model that the user named, if any.
     """
 
     def __init__(
@@ -42,11 +48,14 @@ class Input:
         text: str | None = None,
         encoding: str | None = None,
         lang: str | None = None,
+        whisper_model: str | None = None,
     ) -> None:
         self.name = name
         self.path = path
         self.encoding = encoding
         self.lang = lang
+        self.whisper_model = whisper_model
+        self.decoded_as: str | None = None  # the encoding in which `text` was read, once it has been
         self.suffix = os.path.splitext(name)[1].lower()
         self.is_string = text is not None
         self._data = data
@@ -73,7 +82,7 @@ class Input:
     def text(self) -> str:
         """The decoded text. For bytes that are not text, this raises an error that says what they are."""
         if self._text is None:
-            self._text = decode(self.data, self.name, self.encoding)
+            self._text, self.decoded_as = decode_file(self.data, self.name, self.encoding)
         return self._text
 
     @cached_property

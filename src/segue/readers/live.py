@@ -1,43 +1,204 @@
-"""Decodes bytes as they arrive."""
+"""Reads text and timed captions as they arrive, through the readers that read them from files."""
 
 import codecs
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from segue.errors import InputError, warn
-from segue.readers.decoding import evident_encoding, refuse_binary
+from segue.readers.decoding import check_encoding, detect_encoding, refuse_binary
+from segue.readers.formats import recognise
+from segue.readers.inputs import Input
+from segue.readers.transcripts.cues import Cue, SkippedCues, cleaned
+from segue.readers.transcripts.records import RecordReader, in_seconds, is_speech
+from segue.readers.transcripts.speakers import with_live_speakers
+from segue.readers.transcripts.stamps import NOT_SPEECH, Line, parse_line
+from segue.readers.transcripts.subtitles import read_live_subtitles
+from segue.readers.transcripts.timeline import delayed, end_of, returns_to_zero, warn_of_restart
+from segue.readers.transcripts.turns import TIME_OF_DAY, cues_of
 
-_BLOCK, _HEAD = 65536, 64  # bytes read at once, and those that decide the encoding
-_NOT_PROSE = re.compile(r'\s*(?:WEBVTT\b|(?:\d+\s+)?\d+:\d\d[\d:.,]*\s*-->|\[Script Info\]|\[?\s*\{\s*")')
-_STRAY = re.compile("[\udc80-\udcff]")
+_BLOCK = 65536  # bytes read at once
+_PIPE_HEAD, _FILE_HEAD = 128, 2**20  # bytes that decide the encoding; waiting for more of a pipe would delay it
+_SHORT_HEAD, _LONG_HEAD = 200, 1000  # characters that decide the format: of plain prose, and of anything else
+_LONGEST_LINE = 1_000_000
+_FIRST_RECORDS = 5  # which show the unit of their times
+_NOT_PLAIN_PROSE = re.compile(r"\d:\d\d|->|WEBVTT|\t|\A\W*[<\[{]|\A.{0,80}(?i:start|time)")
+_STREAMED = ("subtitles", "turns", "json")
 
 
 def live_text(file: Any, name: str, encoding: str | None) -> Iterator[str]:
-    """Without a byte-order mark or an `encoding`, it is UTF-8, and any byte that cannot be is read as cp1252."""
-    data = file.read(_HEAD)
+    """Decode a binary file or pipe piece by piece. Unless `encoding` is given, its first bytes decide it."""
+    wanted = _FILE_HEAD if file.seekable() else _PIPE_HEAD
+    data = file.read(wanted)
     refuse_binary(data, name)
-    known, warned = encoding or evident_encoding(data), False
+    codec = check_encoding(encoding) if encoding else detect_encoding(data, name, is_whole=len(data) < wanted)
+    decoder = codecs.getincrementaldecoder(codec)("strict" if encoding else "replace")
+    has_warned = False
     try:
-        "".encode(known or "utf-8")
-        decoder = codecs.getincrementaldecoder(known or "utf-8")("strict" if known else "surrogateescape")
         text = decoder.decode(data).removeprefix("\ufeff")
-        if _NOT_PROSE.match(text):
-            raise InputError(f"{name}: is subtitles or JSON, and a stream is plain text; send only the words")
-        if text.count("\0") > 1:
-            raise InputError(f"{name}: is binary data, not text; send text, or give its --encoding")
-        while data:
-            if _STRAY.search(text) and not warned:
-                warn(f"{name}: is not UTF-8, so it is read as cp1252; if the text looks wrong, give --encoding")
-                warned = True
-            yield _mended(text)
-            text = decoder.decode(data := file.read1(_BLOCK), final=not data)
-        yield _mended(text)
-    except LookupError:
-        raise InputError(f"unknown encoding {encoding!r}: use a name such as utf-8, cp1251 or big5") from None
+        while True:
+            if "\ufffd" in text and not encoding and not has_warned:
+                warn(f"{name}: has characters that are not valid {codec}, now U+FFFD; give the stream's --encoding")
+                has_warned = True
+            yield text
+            if not data:
+                return
+            data = file.read1(_BLOCK)
+            text = decoder.decode(data, final=not data)
     except UnicodeError:
-        raise InputError(f"{name}: is not valid {known}; give the right --encoding, or send UTF-8") from None
+        raise InputError(f"{name}: is not valid {encoding}; give the right --encoding, or send UTF-8") from None
 
 
-def _mended(text: str) -> str:
-    return _STRAY.sub(lambda stray: bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace"), text)
+def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterator[str | Cue]:
+    """Give prose back piece by piece, or give the cleaned cues of timed captions as each is complete; never both.
+
+    The format is decided by the stream's first characters, however they are broken into pieces. Subtitles, lines
+    with time stamps and JSON lines are streamed. A format that has to be read whole is refused.
+    """
+    remaining = _checked(pieces)
+    head, held = _read_head(remaining)
+    if format in ("auto", "transcript"):
+        format = _format_of(head, name, is_transcript=format == "transcript")
+    if format in ("text", "markdown"):
+        yield from chain(held, remaining)
+        return
+    if format not in _STREAMED:
+        raise _needs_whole_file(name, format)
+    skipped = SkippedCues(name)
+    lines = _lines(chain(held, remaining), name)
+    reader = {"subtitles": read_live_subtitles, "turns": _stamped_lines, "json": _json_lines}[format]
+    has_speech = False
+    for cue in _on_one_clock(cleaned(reader(lines, skipped), skipped), name):
+        has_speech = True
+        yield cue
+    if not has_speech:
+        reason = f" ({skipped.first[0]})" if skipped.first else ""
+        raise InputError(f"{name}: holds no timed speech{reason}; to stream it as it is, give --input-format text")
+    skipped.report()
+
+
+def _checked(pieces: Iterable[str]) -> Iterator[str]:
+    for piece in pieces:
+        if not isinstance(piece, str):
+            raise InputError(f"a piece of the stream is {type(piece).__name__}: every piece must be a str")
+        yield piece
+
+
+def _read_head(pieces: Iterator[str]) -> tuple[str, list[str]]:
+    """Give the text that decides the format, without a recogniser's start-up messages, and the pieces taken."""
+    held: list[str] = []
+    head = ""
+    for piece in pieces:
+        held.append(piece)
+        head = (head + piece).lstrip("\ufeff \r\n")
+        while (line := re.match(r"(.*)\n\s*", head)) and NOT_SPEECH.match(line[1]) and line[1][0].isalnum():
+            head = head[line.end() :]
+        size = _LONG_HEAD if _NOT_PLAIN_PROSE.search(head[:_SHORT_HEAD]) else _SHORT_HEAD
+        if len(head) >= size:
+            return head[:size], held
+    return head, held
+
+
+def _format_of(head: str, name: str, is_transcript: bool) -> str:
+    if len(head) <= _SHORT_HEAD and not _NOT_PLAIN_PROSE.search(head) and not is_transcript:
+        return "text"
+    format = recognise(Input(name, text=head), is_transcript).name
+    if format == "turns" and not re.search(r"\d:\d\d|->", head):
+        return "text"  # a dialogue without times is streamed as it stands
+    return format
+
+
+def _needs_whole_file(name: str, format: str) -> InputError:
+    return InputError(
+        f"{name}: is in the format {format!r}, which has to be read whole; leave out --stream, or send text, SRT, "
+        "WebVTT, lines with time stamps or JSON lines"
+    )
+
+
+def _lines(pieces: Iterable[str], name: str) -> Iterator[str]:
+    """Give each line as soon as its end arrives. A line may end in LF, CR, or any number of CRs and one LF."""
+    parts: list[str] = []
+    size = returns = 0  # `returns` counts the CRs since the last other character
+    for piece in pieces:
+        for token in re.findall(r"[^\r\n]+|[\r\n]", piece):
+            if token not in ("\r", "\n"):
+                yield from [""] * max(0, returns - 1)
+                parts.append(token)
+                size, returns = size + len(token), 0
+                if size > _LONGEST_LINE:
+                    raise InputError(f"{name}: has a line of over {_LONGEST_LINE:,} characters; leave out --stream")
+                continue
+            if not returns:
+                yield "".join(parts).lstrip("\ufeff")
+                parts, size = [], 0
+            returns = returns + 1 if token == "\r" else 0
+    if parts:
+        yield "".join(parts)
+
+
+def _stamped_lines(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
+    """Give a cue for each line. One without a stamp of its own takes the time of the line before."""
+
+    def cues() -> Iterator[Cue]:
+        latest: Line | None = None
+        origin, speaker = 0.0, None
+        for number, raw in enumerate(lines, 1):
+            line = parse_line(number, raw)
+            if line is None or line.heading_level or (latest is None and line.start is None):
+                continue
+            if line.start is not None:
+                if latest is None and (line.is_time_of_day or line.start >= TIME_OF_DAY):
+                    origin = line.start
+                elif origin and latest and line.start < (latest.start or 0.0) - 3600:
+                    origin -= 12 * 3600 if (latest.start or 0.0) < 13 * 3600 else 24 * 3600  # noon or midnight
+                latest, speaker = line, line.speaker
+            assert latest is not None
+            for cue in cues_of([line], (), skipped):
+                start = latest.start if cue.start is None else cue.start
+                yield delayed(replace(cue, start=start, end=latest.end, speaker=speaker), -origin)
+
+    return with_live_speakers(cues())
+
+
+def _json_lines(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
+    """Read one timed record from each line. A recogniser's partial results are passed over."""
+    reader = RecordReader(skipped)
+
+    def records() -> Iterator[list[Cue]]:
+        is_first = True
+        for number, line in enumerate(filter(str.strip, lines), 1):
+            try:
+                item = json.loads(line)
+            except (ValueError, RecursionError):
+                item = line
+            if is_first and not isinstance(item, dict):
+                raise _needs_whole_file(skipped.name, "json")
+            if isinstance(item, dict) and ("partial" in item or False in (item.get("is_final"), item.get("final"))):
+                continue
+            if is_first and not is_speech(item):
+                raise InputError(
+                    f"{skipped.name}: its first line is JSON, but not a record with `start` and `text`; send one "
+                    "such record on each line, or leave out --stream"
+                )
+            is_first = False
+            yield reader.read(item, f"record {number}")[1]
+
+    remaining = records()
+    first = list(islice(remaining, _FIRST_RECORDS))
+    unit = reader.unit_of([cue for cues in first for cue in cues])
+    return with_live_speakers(in_seconds(cue, unit) for cues in chain(first, remaining) for cue in cues)
+
+
+def _on_one_clock(cues: Iterable[Cue], name: str) -> Iterator[Cue]:
+    """Carry the times on where the clock restarts, as it does when a recogniser is started again."""
+    offset, previous = 0.0, None
+    for cue in cues:
+        if previous and returns_to_zero(previous, cue):
+            if not offset:
+                warn_of_restart(name, end_of(previous))
+            offset += end_of(previous)
+        previous = cue
+        yield delayed(cue, offset) if offset else cue

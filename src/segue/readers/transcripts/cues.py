@@ -2,51 +2,71 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from segue.document import Document, times_of
+from segue.document import Document, Heading, times_of
 from segue.errors import InputError, warn
+from segue.readers.transcripts.timeline import check_times, in_order
 from segue.text.characters import count_words, is_cjk
 from segue.text.sentences import SentenceFinder
 
 MAX_CUES = 2_000_000
 MAX_SECONDS = 1e7
-_WORDS_A_SECOND = 2.5  # stands in for an end time that the source does not give
+WORDS_A_SECOND = 2.5  # stands in for an end time that the source does not give
 _SENTENCE_PAUSE = 2.0  # seconds of silence that end a sentence in unpunctuated speech
 _REPORTED = 5
-_NOTE = re.compile(r"\[[^\[\]]{0,200}\]|[♪♫]+")
-_ATTACHED = re.compile(r"[.,;:!?…%)、，。！？；：]+")
+_MANY_NOTES = 1000  # characters
+# Notes such as [music] or, on television, ( APPLAUSE ); music signs; a caption decoder's mark for a lost character.
+_NOTE = re.compile(r"\[[^\[\]]{0,200}\]|\( [^()]{1,80} \)|[♪♫■]+")
+_PUNCTUATION = re.compile(r"[.,;:!?…%)、，。！？；：]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    """A caption or a single word. `turn` marks a change to a speaker who may have no name."""
+    """A caption, a turn or a single word.
+
+    Attributes:
+        text: The spoken words.
+        start: When they start, in seconds, or None in a transcript without times.
+        end: When they end, if the source says.
+        speaker: Who speaks. None continues the turn of the cue before.
+        turn: Whether the speaker changes here, perhaps to one who has no name.
+        story: Whether a new story starts here, which television captions mark with `>>>`.
+        continues: Whether this cue stays directly after the one before it when cues are put in order of time.
+        heading: The level and title of a heading that stands above this cue.
+    """
 
     text: str
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
     turn: bool = False
+    story: bool = False
+    continues: bool = False
+    heading: tuple[int, str] | None = None
 
 
 class SkippedCues:
-    """Collects the cues that had to be left out, for one warning at the end."""
+    """Collects the cues that had to be left out of the input called `name`, for one warning at the end."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.first: list[str] = []
         self.count = 0
+        self.note_characters = 0
 
     def add(self, place: str, fault: str) -> None:
+        """Record where a damaged cue stands and what is wrong with it."""
         self.count += 1
         if len(self.first) < _REPORTED:
             self.first.append(f"{place}: {fault}")
 
     def report(self) -> None:
+        """Warn of the damaged cues, if there were any."""
         if self.count:
             more = f"; and {self.count - len(self.first)} more" if self.count > len(self.first) else ""
             cues = "1 damaged cue" if self.count == 1 else f"{self.count} damaged cues"
@@ -54,81 +74,128 @@ class SkippedCues:
 
 
 def check_count(cues: int, name: str) -> None:
+    """Refuse a transcript that has more cues than the limit."""
     if cues > MAX_CUES:
         raise InputError(f"{name}: has over {MAX_CUES:,} cues, which is the limit; split the file")
 
 
 def assemble(found: Iterable[Cue], skipped: SkippedCues, kind: str, lang: str | None) -> Document:
-    """The spoken words in order of time, with a blank line between turns."""
-    cues = _cleaned(found, skipped)
+    """Make a document of a whole transcript's cues, and warn of whatever is doubtful. `kind` names the format."""
+    cues = []
+    for cue in cleaned(found, skipped):
+        cues.append(cue)
+        check_count(len(cues), skipped.name)
     if not any(any(map(str.isalnum, cue.text)) for cue in cues):
         reason = f"{skipped.first[0]}" if skipped.first else "no cue has both its time line and words"
         raise InputError(f"{skipped.name}: holds no speech as {kind} ({reason}); export the transcript again")
     skipped.report()
-    timed = cues[0].start is not None
-    if timed:
-        cues.sort(key=lambda cue: cue.start or 0.0)
-    pieces, spans, turns, size = list[str](), [], [0], 0
-    for index, cue in enumerate(cues):
-        if index:
-            previous = cues[index - 1]
-            if _ATTACHED.fullmatch(cue.text):
-                joint = ""
-            elif cue.turn or cue.speaker != cues[turns[-1]].speaker:
-                joint = "\n\n"
-                turns.append(index)
-            else:
-                joint = "" if is_cjk(previous.text[-1]) and is_cjk(cue.text[0]) else " "
-            pieces.append(joint)
-            size += len(joint)
-        pieces.append(cue.text)
-        spans.append((size, size := size + len(cue.text)))
-    text = "".join(pieces)
-    stamps = np.column_stack([spans, _times(cues)]) if timed else None
+    if cues[0].start is not None:
+        cues = in_order(cues, skipped.name)
+    document = document_of(cues, lang)
+    if skipped.note_characters > max(_MANY_NOTES, len(document.text) / 2):
+        warn(
+            f"{skipped.name}: left out {skipped.note_characters:,} characters in brackets, as notes such as [music]; "
+            "to keep them, give --input-format text"
+        )
+    if document.stamps is not None:
+        check_times(document.stamps[0, 2], document.stamps[-1, 3], count_words(document.text), skipped.name)
+    return document
+
+
+def cleaned(found: Iterable[Cue], skipped: SkippedCues) -> Iterator[Cue]:
+    """Drop notes such as [music], and cues without words. A cue that names no speaker continues the last turn."""
+    speaker, heading = None, None
+    # What a cue without words marked passes on to the next cue that has some.
+    turn, story, continues = False, False, True
+    for number, cue in enumerate(found, 1):
+        if any(time is not None and not abs(time) < MAX_SECONDS for time in (cue.start, cue.end)):
+            skipped.add(f"cue {number}", "its time is out of range")
+            continue
+        turn, story, continues = turn or cue.turn, story or cue.story, continues and cue.continues
+        heading = cue.heading or heading
+        if cue.speaker and not cue.speaker.isspace():
+            speaker = unicodedata.normalize("NFC", " ".join(cue.speaker.split()))
+        elif cue.turn:
+            speaker = None
+        spoken = _NOTE.sub(" ", cue.text)
+        skipped.note_characters += len(cue.text) - len(spoken)
+        if text := " ".join(spoken.split()):
+            yield replace(cue, text=text, speaker=speaker, turn=turn, story=story, continues=continues, heading=heading)
+            turn, story, continues, heading = False, False, True, None
+
+
+def document_of(cues: Sequence[Cue], lang: str | None) -> Document:
+    """Join cleaned cues in the order given, with a blank line between turns.
+
+    Adding cues only adds text, and `Document.stamps` has one row for each cue, which lets a stream call this on a
+    moving window.
+    """
+    text, spans, turns = _joined(cues)
+    stamps = None if cues[0].start is None else np.column_stack([spans, _times(cues)])
 
     breaks = set(turns)
-    if stamps is not None and 40 * sum(map(text.count, ".?!。？！")) < count_words(text):
-        breaks.update((np.flatnonzero(stamps[1:, 2] - stamps[:-1, 3] >= _SENTENCE_PAUSE) + 1).tolist())
+    is_unpunctuated = 40 * sum(map(text.count, ".?!。？！")) < count_words(text)
+    if stamps is not None and is_unpunctuated:
+        pauses = stamps[1:, 2] - stamps[:-1, 3]
+        breaks.update((np.flatnonzero(pauses >= _SENTENCE_PAUSE) + 1).tolist())
     finder, starts = SentenceFinder(text, lang), []
     for start, end in pairwise([*(spans[index][0] for index in sorted(breaks)), len(text)]):
         starts += [start, *finder.later_starts(start, end)]
     offsets = np.array(starts)
-    opening = np.searchsorted(offsets, [spans[index][0] for index in turns])
-    sizes = np.diff(opening, append=len(starts))
-    speakers = tuple(cues[index].speaker for index, n in zip(turns, sizes, strict=True) for _ in range(n))
-    sentence_times = None if stamps is None else times_of(stamps, offsets, np.append(offsets[1:], len(text)))
-    named = speakers if any(speakers) else None
+
+    openings = np.searchsorted(offsets, [spans[index][0] for index in turns])  # the first sentence of each turn
+    speakers: list[str | None] = []
+    headings, stories = [], []
+    for index, (first, end) in zip(turns, pairwise([*openings.tolist(), len(starts)]), strict=True):
+        cue = cues[index]
+        speakers += [cue.speaker] * (end - first)
+        if cue.heading:
+            headings.append(Heading(first, *cue.heading))
+        if cue.story and first:
+            stories.append(first)
     return Document(
-        text, offsets, opening[1:], speakers=named, sentence_times=sentence_times, stamps=stamps, lang=finder.lang
+        text,
+        offsets,
+        openings[1:],
+        tuple(headings),
+        speakers=tuple(speakers) if any(speakers) else None,
+        sentence_times=None if stamps is None else times_of(stamps, offsets, np.append(offsets[1:], len(text))),
+        stamps=stamps,
+        lang=finder.lang,
+        story_starts=np.array(stories, np.int64),
     )
 
 
-def _cleaned(found: Iterable[Cue], skipped: SkippedCues) -> list[Cue]:
-    """Without notes such as [music]. A cue that names no speaker continues the last one's turn."""
-    cues: list[Cue] = []
-    speaker, turn = None, False
-    for number, cue in enumerate(found, 1):
-        check_count(number, skipped.name)
-        if any(time is not None and not abs(time) < MAX_SECONDS for time in (cue.start, cue.end)):
-            skipped.add(f"cue {number}", "its time is out of range")
-            continue
-        turn = turn or cue.turn
-        speaker = unicodedata.normalize("NFC", " ".join((cue.speaker or "").split())) or (None if cue.turn else speaker)
-        if text := " ".join(_NOTE.sub(" ", cue.text).split()):
-            cues.append(replace(cue, text=text, speaker=speaker, turn=turn))
-            turn = False
-    return cues
+def _joined(cues: Sequence[Cue]) -> tuple[str, list[tuple[int, int]], list[int]]:
+    """Give the text, each cue's span in it, and the indices of the cues that open a turn."""
+    pieces, spans, turns = [cues[0].text], [(0, len(cues[0].text))], [0]
+    for index, (previous, cue) in enumerate(pairwise(cues), 1):
+        if _PUNCTUATION.fullmatch(cue.text):
+            joint = ""
+        elif cue.turn or cue.heading or cue.speaker != cues[turns[-1]].speaker:
+            joint = "\n\n"
+            turns.append(index)
+        elif is_cjk(previous.text[-1]) and is_cjk(cue.text[0]):
+            joint = ""
+        else:
+            joint = " "
+        pieces += [joint, cue.text]
+        start = spans[-1][1] + len(joint)
+        spans.append((start, start + len(cue.text)))
+    return "".join(pieces), spans, turns
 
 
 def _times(cues: Sequence[Cue]) -> list[tuple[float, float]]:
-    """Starts and ends that never overlap. The last cue ends when the latest of them does."""
-    starts = [max(0.0, cue.start or 0.0) for cue in cues]
+    """Give starts and ends that never overlap or go back. The last cue ends when the latest of them does."""
+    starts = list(accumulate((max(0.0, cue.start or 0.0) for cue in cues), max))
     ends = []
     for cue, start, following in zip(cues, starts, [*starts[1:], None], strict=True):
         if cue.end is not None:
             end = cue.end
-        else:  # a stamp every few minutes says nothing of pauses, so speech fills the time
-            end = start + count_words(cue.text) / _WORDS_A_SECOND if following is None else following
+        elif following is not None:  # a stamp every few minutes says nothing of pauses, so speech fills the time
+            end = following
+        else:
+            end = start + count_words(cue.text) / WORDS_A_SECOND
         ends.append(max(start, end))
     clipped = [*map(min, ends, starts[1:]), max(ends)]
     return [(round(start, 3), round(end, 3)) for start, end in zip(starts, clipped, strict=True)]

@@ -1,157 +1,163 @@
-"""The JSON of speech-to-text programs and services, of Podcasting 2.0, and of YouTube (json3)."""
+"""Finds the list of timed records in the JSON of a speech-to-text service, of Podcasting 2.0, or of YouTube."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from segue.errors import InputError
+from segue.readers.inputs import UnknownFormatError
 from segue.readers.transcripts.cues import Cue, SkippedCues
+from segue.readers.transcripts.fields import CHANNEL, START
+from segue.readers.transcripts.markup import caption_text
+from segue.readers.transcripts.records import FAULTS, Record, is_speech, read_records, with_punctuation
 from segue.readers.transcripts.speakers import with_speakers
-from segue.readers.transcripts.subtitles import parse_time
 from segue.support.files import shorten
 
-_FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
+# A service often gives the same speech in several lists. These are the best, in order.
+_PREFERRED = "channels transcripts segments transcription items chunks words monologues recognizedPhrases".split()
+# What services work out from the speech is not the speech.
+_ANALYSES = ("chapter", "summar", "entit", "topic", "sentiment", "highlight", "intent", "categor", "safety", "search")
+_DEEPEST = 6
+_SAMPLED = 20  # records by which a list is judged
+_UNFINISHED = ("queued", "processing", "in_progress", "running", "notstarted")
+
+
+class _List(NamedTuple):
+    key: str
+    items: list[Any]
+    parent: dict[str, Any]
 
 
 def read_speech_json(data: Any, skipped: SkippedCues) -> list[Cue]:
+    """Read the speech in parsed JSON, or say what the JSON is instead."""
+    lists = list(_lists("segments", data, {}, 0))
     try:
-        cues = _by_shape(data, skipped)
-        if cues is None and isinstance(data, dict):  # hosting services wrap the answer in an object
-            wrapped = (_by_shape(inner, skipped) for inner in data.values() if isinstance(inner, dict))
-            cues = next((found for found in wrapped if found is not None), None)
-    except _FAULTS:
-        raise InputError(f"{skipped.name}: is a transcript with parts missing; export it again") from None
-    if cues is not None:
-        return cues
-    if isinstance(data, dict) and "chapters" in data:
-        raise InputError(f"{skipped.name}: is a list of chapters, not a transcript; pass the transcript")
-    raise InputError(
-        f"{skipped.name}: is JSON, but not a transcript or segmentation that Segue knows; export it as SRT or "
-        "WebVTT, or for records of text give --text-field"
-    )
-
-
-def _by_shape(data: Any, skipped: SkippedCues) -> list[Cue] | None:
-    def each(items: list[Any], noun: str, read: Callable[[Any], list[Cue]]) -> list[Cue]:
-        cues = []
-        for number, item in enumerate(items, 1):
-            try:
-                cues += read(item)
-            except _FAULTS:
-                skipped.add(f"{noun} {number}", f"{shorten(item, 50)} lacks its text or a valid time")
-        return cues
-
-    if isinstance(data, list):
-        data = {"segments": data} if any(isinstance(s, dict) and "start" in s for s in data[:5]) else {}
-    if not isinstance(data, dict):
-        return None
-    lists = {key: value for key, value in data.items() if isinstance(value, list)}
-    results = data["results"] if isinstance(data.get("results"), dict) else {}
-    if "events" in lists:
-        return list(with_speakers(each(lists["events"], "event", _json3_event)))
-    if "transcription" in lists:
-        return each(lists["transcription"], "segment", _whisper_cpp_segment)
-    if "items" in results:
-        return each(results["items"], "item", _AwsItems(results))
-    if "channels" in results:
-        channels = [channel["alternatives"][0]["words"] for channel in results["channels"]]
-        named = [
-            {"speaker": f"Channel {number}", **word} if len(channels) > 1 else word
-            for number, words in enumerate(channels)
-            for word in words
-        ]
-        return each(named, "word", _deepgram_word)
-    if "words" in lists and any(key in data for key in ("status", "audio_url", "confidence", "utterances")):
-        return each(lists["words"], "word", _assemblyai_word)
-    for key in ("segments", "chunks", "words"):
-        if key in lists:
-            return each(lists[key], key.removesuffix("s"), _segment)
-    return None
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError
-    return value
-
-
-def _time(value: Any) -> float:
-    return parse_time(value) if isinstance(value, str) else float(value)
-
-
-def _speaker(value: Any) -> str | None:
-    return f"Speaker {value}" if isinstance(value, int) else value if isinstance(value, str) else None
-
-
-def _json3_event(event: Any) -> list[Cue]:
-    pieces = [piece for piece in event.get("segs", ()) if _text(piece.get("utf8", "")).strip()]
-    if not pieces:
-        return []
-    start = event["tStartMs"] / 1000
-    end = start + event.get("dDurationMs", 0) / 1000
-    if not any("tOffsetMs" in piece for piece in pieces):  # a person's captions, in pieces by style
-        return [Cue("".join(piece.get("utf8", "") for piece in event["segs"]), start, end)]
-    starts = [start + piece.get("tOffsetMs", 0) / 1000 for piece in pieces]
-    return [Cue(p["utf8"], *times) for p, *times in zip(pieces, starts, [*starts[1:], end], strict=True)]
-
-
-def _whisper_cpp_segment(segment: Any) -> list[Cue]:
-    start, end = segment["offsets"]["from"] / 1000, segment["offsets"]["to"] / 1000
-    return [Cue(_text(segment["text"]), start, end, _speaker(segment.get("speaker")))]
-
-
-def _deepgram_word(word: Any) -> list[Cue]:
-    text = _text(word.get("punctuated_word") or word["word"])
-    return [Cue(text, _time(word["start"]), _time(word["end"]), _speaker(word.get("speaker")))]
-
-
-def _assemblyai_word(word: Any) -> list[Cue]:
-    return [Cue(_text(word["text"]), word["start"] / 1000, word["end"] / 1000, _speaker(word.get("speaker")))]
-
-
-class _AwsItems:
-    """Punctuation has no times, and older jobs list speakers apart from the words, by start time."""
-
-    def __init__(self, results: dict[str, Any]) -> None:
-        self._latest = 0.0
-        self._speakers = {}
-        for field, key in (("channel_labels", "channel"), ("speaker_labels", "speaker")):
-            labels = results.get(field) or {}
-            for group in labels.get("channels" if key == "channel" else "segments", ()):
-                for item in group.get("items", ()):
-                    self._speakers[item.get("start_time"), item.get("end_time")] = group[f"{key}_label"]
-
-    def __call__(self, item: Any) -> list[Cue]:
-        text = _text(item["alternatives"][0]["content"])
-        if item.get("type") == "punctuation":
-            return [Cue(text, self._latest, self._latest)]
-        speaker = item.get("speaker_label") or self._speakers.get((item["start_time"], item["end_time"]))
-        self._latest = _time(item["start_time"])
-        return [Cue(text, self._latest, _time(item["end_time"]), _speaker(speaker))]
-
-
-def _segment(segment: Any) -> list[Cue]:
-    """A segment of Whisper and its relatives, or of Podcasting 2.0."""
-    text = _text(next(segment[key] for key in ("body", "word", "text") if key in segment or key == "text"))
-    if "timestamp" in segment:
-        start, end = segment["timestamp"]
-    elif "startTime" in segment:
-        start, end = segment["startTime"], segment.get("endTime")
+        for found in lists:
+            if found.key == "events" and any(isinstance(item, dict) and "tStartMs" in item for item in found.items):
+                return list(with_speakers(_youtube_events(found.items, skipped)))
+        if (best := _best([_adapted(found) for found in lists])) is not None:
+            noun = best.key.removesuffix("s")
+            cues = read_records(((f"{noun} {n}", item) for n, item in enumerate(best.items, 1)), skipped)
+            if best.key in ("words", "chunks") and isinstance(text := best.parent.get("text"), str):
+                cues = with_punctuation(cues, text)
+            return cues if any(cue.speaker for cue in cues) else _with_listed_speakers(cues, lists)
+    except FAULTS:
+        pass
     else:
-        start = segment["start"]
-        end = _time(start) + segment["duration"] if "duration" in segment else segment.get("end")
-    whole = Cue(text, _time(start), None if end is None else _time(end), _speaker(segment.get("speaker")))
-    words = list(_words(segment.get("words") or (), whole))
-    # The words carry finer times, but the segment's text is the authority.
-    return words if words and " ".join(w.text for w in words).split() == text.split() else [whole]
+        _explain(data, skipped.name)
+        if not any(found.key in _PREFERRED and found.parent for found in lists):
+            raise UnknownFormatError(
+                f"{skipped.name}: is JSON, but not a transcript or segmentation that Segue knows; export it as SRT "
+                "or WebVTT, or for records of text give --text-field"
+            )
+    raise InputError(f"{skipped.name}: is a transcript with no speech or with parts missing; export it again")
 
 
-def _words(words: Any, whole: Cue) -> Iterator[Cue]:
-    latest = whole.start or 0.0
-    for number, word in enumerate(words, 1):
-        start = max(latest, _time(word["start"])) if word.get("start") is not None else latest
-        end = _time(word["end"]) if word.get("end") is not None else None
-        if number == len(words) and whole.end is not None:
-            end = max(end or 0.0, whole.end)
-        yield replace(whole, text=_text(word.get("word", word.get("text"))), start=start, end=end)
-        latest = start
+def _lists(key: str, value: Any, parent: dict[str, Any], depth: int) -> Iterator[_List]:
+    """Walk through objects, and through short lists of wrappers, giving each list with the key that it is under."""
+    if depth > _DEEPEST or any(word in key.lower() for word in _ANALYSES):
+        return
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _lists(name, inner, value, depth + 1)
+    elif isinstance(value, list):
+        yield _List(key, value, parent)
+        if len(value) == 1 and not is_speech(value[0]):
+            yield from _lists(key, value[0], parent, depth + 1)
+
+
+def _adapted(found: _List) -> _List:
+    """Rewrite the few lists whose meaning their field names do not show."""
+    items = found.items
+    if not items or not all(isinstance(item, dict) for item in items):
+        return found
+    if found.key == "channels" and Record(items[0]).get(CHANNEL) is None:  # Deepgram
+        items = [{"channel": number, **item} for number, item in enumerate(items)]
+    elif found.key == "words" and Record(items[0]).text is None:  # Speechmatics' first format
+        items = [{"text": item.get("name"), **item} for item in items]
+    elif found.key == "results" and len(items) > 1:
+        # With speakers, Google's last result repeats every word from the start.
+        first, last = Record(items[0]).children, Record(items[-1]).children
+        if first and last and Record(last[0]).speaker and Record(last[0]).time(START) == Record(first[0]).time(START):
+            items = items[-1:]
+    return found._replace(items=items)
+
+
+def _best(lists: list[_List]) -> _List | None:
+    """Choose the list of speech: one with speakers if there is any, then a preferred one, then the longest."""
+
+    def rank(found: _List) -> tuple[bool, int, int]:
+        records = [Record(item) for item in found.items[:_SAMPLED] if isinstance(item, dict)]
+        records += [Record(child) for record in records for child in record.children[:1]]
+        has_channels = found.key == "channels" and len(found.items) > 1
+        has_speakers = has_channels or any(record.speaker for record in records)
+        preference = _PREFERRED.index(found.key) if found.key in _PREFERRED else len(_PREFERRED)
+        return not has_speakers, preference, -len(found.items)
+
+    timed = [found for found in lists if any(map(is_speech, found.items[:_SAMPLED]))]
+    untimed = [found for found in lists if found.items and all(map(_is_turn, found.items[:_SAMPLED]))]
+    return min(timed or untimed, key=rank, default=None)
+
+
+def _is_turn(item: Any) -> bool:
+    return isinstance(item, dict) and (record := Record(item)).text is not None and record.speaker is not None
+
+
+def _with_listed_speakers(cues: list[Cue], lists: list[_List]) -> list[Cue]:
+    """Name the speakers from a list of their turns that stands apart from the words, as AWS and IBM give it."""
+    for found in lists:
+        turns = []
+        for item in found.items:
+            if not isinstance(item, dict):
+                break
+            record = Record(item)
+            speaker = record.speaker or (record.get(["name"]) if found.key == "speakers" else None)
+            if not isinstance(speaker, str) or (start := record.time(START)) is None:
+                break
+            turns.append((start[0], speaker))
+        if turns and len(turns) == len(found.items):
+            turns.sort()
+            starts = [start for start, _ in turns]
+            return [replace(cue, speaker=turns[max(0, bisect_right(starts, cue.start or 0) - 1)][1]) for cue in cues]
+    return cues
+
+
+def _explain(data: Any, name: str) -> None:
+    """Raise the error that a failed or unfinished job reports, or say that this is a list of chapters."""
+    if not isinstance(data, dict):
+        return
+    job = Record(data)
+    error = job.get(["error", "errmsg", "failuredetail", "failurereason"])
+    if isinstance(error, dict):
+        error = error.get("message")
+    status = str(job.get(["status"])).lower()
+    if error or status in ("error", "failed"):
+        reason = shorten(error, 300) if error else "no reason is given"
+        raise InputError(f"{name}: is a transcription job that failed ({reason}); run the job again")
+    if status in _UNFINISHED:
+        raise InputError(f"{name}: is a transcription job that is not finished ({status}); fetch it again when it is")
+    if data.get("chapters"):
+        raise InputError(
+            f"{name}: is a list of chapters, not a transcript; convert or embed it with `segue chapters`, or pass "
+            "the transcript"
+        )
+
+
+def _youtube_events(events: list[Any], skipped: SkippedCues) -> Iterator[Cue]:
+    """Read json3, in which a word's time counts from the start of its event."""
+    for number, event in enumerate(events, 1):
+        try:
+            pieces = [piece for piece in event.get("segs", ()) if piece.get("utf8", "").strip()]
+            if not pieces:
+                continue
+            start = event["tStartMs"] / 1000
+            end = start + event.get("dDurationMs", 0) / 1000
+            if not any("tOffsetMs" in piece for piece in pieces):  # a person's captions, in pieces by style
+                pieces = [{"utf8": "".join(piece.get("utf8", "") for piece in event["segs"])}]
+            starts = [start + piece.get("tOffsetMs", 0) / 1000 for piece in pieces]
+        except FAULTS:
+            skipped.add(f"event {number}", f"{shorten(event, 50)} lacks its text or a valid time")
+            continue
+        for piece, word_start, word_end in zip(pieces, starts, [*starts[1:], end], strict=True):
+            yield Cue(caption_text(piece["utf8"]), word_start, word_end)

@@ -1,143 +1,128 @@
-"""SRT, WebVTT and SBV: a line of two times, then lines of text. YouTube's rolling captions are WebVTT."""
+"""SRT, WebVTT, SBV and SubViewer: a line of two times, then lines of text. YouTube's rolling captions are WebVTT."""
 
-import html
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from segue.readers.transcripts.cues import Cue, SkippedCues
-from segue.readers.transcripts.speakers import with_speakers
+from segue.readers.transcripts.markup import LINE_BREAK, lines_of, unescape, without_tags
+from segue.readers.transcripts.repeats import WORD_TIME, Caption, Style, without_highlights, without_repeats
+from segue.readers.transcripts.signatures import TIMING_LINE
+from segue.readers.transcripts.speakers import with_live_speakers, with_name_lines, with_speakers
+from segue.readers.transcripts.times import parse_time
 from segue.support.files import shorten
 
-_TIME = r"(?:\d{1,4}:)?(?:\d{1,4}:)?\d{1,6}(?:[.,]\d{1,9})?"
-_ARROW_LINE = re.compile(rf"({_TIME})\s*--?>\s*({_TIME})(?:\s|$)")
-_SBV_LINE = re.compile(r"(\d{1,3}:\d\d:\d\d\.\d{1,3}),(\d{1,3}:\d\d:\d\d\.\d{1,3})$")
 _BROKEN_TIMING = re.compile(r"\S{0,12}\d:\S{0,12}\s*-+>|\S{0,14}\s*-->\s*\S{0,4}\d:|\d+:\d\d:\d\d[.,]\d+,")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
-_WORD_TIME = re.compile(r"<((?:\d{1,4}:)?\d\d:\d\d\.\d{3})>")
+_IDENTIFIER = re.compile(r"\d+|[\da-f]{8}-[\da-f-]{27}\S*")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})?\s([^<>]{1,200})>")
-_TAG = re.compile(
-    r"</?(?:[bicusv]|font|lang|ruby|span|em|strong)(?:[\s.][^<>]{0,300})?>|<rt>[^<]{0,200}</rt>|\{\\[^{}]{0,200}\}",
-    re.I,
-)
-_LINE_BREAK = re.compile(r"<br ?/?>|\\N", re.I)
-_ENTITY = re.compile(r"&#?\w{1,10};")
-
-
-def parse_time(stamp: str) -> float:
-    time = 0.0
-    for part in stamp.replace(",", ".").split(":"):
-        time = 60 * time + float(part)
-    return time
-
-
-def is_timing(line: str) -> bool:
-    """Two times alone on a line, but for settings such as `align:start`."""
-    match = _ARROW_LINE.match(line) or _SBV_LINE.match(line)
-    return match is not None and all(":" in setting for setting in line[match.end() :].split())
-
-
-def lines_of(text: str) -> list[str]:
-    return re.split(r"\r*\n|\r", text)
-
-
-def unescape(text: str) -> str:
-    """Character references only; one that HTML does not define stays as it is."""
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
-
-
-@dataclass
-class _Caption:
-    start: float
-    end: float
-    lines: list[str] = field(default_factory=list)
+_FIRST_CAPTIONS = 6  # of a stream, which show whether it rolls
 
 
 def read_subtitles(text: str, skipped: SkippedCues) -> Iterator[Cue]:
-    captions = _captions(lines_of(text), skipped)
-    if _rolls(captions):
-        _drop_repeats(captions)
-    return with_speakers([cue for caption in captions for cue in _cues(caption)])
-
-
-def _captions(lines: list[str], skipped: SkippedCues) -> list[_Caption]:
-    captions: list[_Caption] = []
-    named_cues = any(line.lstrip().startswith("WEBVTT") for line in lines[:20])
-    # Text goes to `current`. A group is the lines since the last empty one; `skipping` drops it.
-    current: _Caption | None = None
-    group: list[str] = []
-    first_line, after_blank, skipping = 1, False, False
-
-    def close(before_timing: bool) -> None:
-        if before_timing and group and (group[-1].isdigit() or (after_blank and named_cues and len(group) == 1)):
-            group.pop()
-        if group and not skipping and not (after_blank and _COMMENT.match(group[0])):
-            if after_blank and group[0].isdigit():
-                if captions or len(group) > 1:
-                    skipped.add(f"line {first_line}", f"cue {group[0][:12]} has no valid time line")
-            elif current is not None:
-                current.lines += group
-        group.clear()
-
-    for number, raw in enumerate(lines, 1):
-        line = raw.strip().lstrip("\ufeff")
-        timing = _ARROW_LINE.match(line) or _SBV_LINE.match(line)
-        if timing and (":" in timing[1] or "." in timing[1] or named_cues):
-            close(before_timing=True)
-            captions.append(current := _Caption(parse_time(timing[1]), parse_time(timing[2])))
-            after_blank = skipping = False
-        elif _BROKEN_TIMING.match(line):
-            close(before_timing=True)
-            skipped.add(f"line {number}", f"{shorten(line, 40)} is not two valid times")
-            current, skipping = None, True
-        elif line:
-            first_line = first_line if group else number
-            group.append(line)
-        elif group or not raw:  # in YouTube's files a line of one space opens a cue's text
-            close(before_timing=False)
-            after_blank = True
-    close(before_timing=False)
-    return captions
-
-
-def _plain(line: str) -> str:
-    return " ".join(_TAG.sub("", _WORD_TIME.sub("", line)).split())
-
-
-def _rolls(captions: list[_Caption]) -> bool:
-    """Whether captions scroll, each showing the last line of the one before above its own."""
-    shown = [lines for caption in captions if (lines := [p for p in map(_plain, caption.lines) if p])]
-    repeats = [len(after) for before, after in pairwise(shown) if before[-1] == after[0]]
-    return 2 * len(repeats) >= len(shown) - 1 and any(size > 1 for size in repeats)
-
-
-def _drop_repeats(captions: list[_Caption]) -> None:
-    """A line goes only if it is the line just before it. A phrase said twice comes as a new line, and stays."""
-    latest = None
+    """Read a whole file of subtitles."""
+    captions = list(without_highlights(_Parser(skipped).captions(lines_of(text))))
+    style = Style()
     for caption in captions:
-        lines = [line for line in caption.lines if _plain(line)]
-        if lines and _plain(lines[0]) == latest and not _WORD_TIME.search(lines[0]):
-            del lines[0]
-        caption.lines = lines
-        latest = _plain(lines[-1]) if lines else latest
+        style.observe(caption)
+    cues = [cue for caption in without_repeats(captions, style) for cue in _cues(caption)]
+    return with_speakers(with_name_lines(cues))
 
 
-def _cues(caption: _Caption) -> Iterator[Cue]:
-    """One cue, or one for each voice and each timed word."""
+def read_live_subtitles(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
+    """Read subtitles as their lines arrive. Whether they roll is judged by the captions seen so far."""
+    style = Style()
+
+    def observed() -> Iterator[Caption]:
+        captions = without_highlights(_Parser(skipped).captions(lines))
+        batch = list(islice(captions, _FIRST_CAPTIONS))
+        while batch:
+            for caption in batch:
+                style.observe(caption)
+            yield from batch
+            batch = list(islice(captions, 1))
+
+    return with_live_speakers(cue for caption in without_repeats(observed(), style) for cue in _cues(caption))
+
+
+class _Parser:
+    """Groups lines into captions. A caption is complete when the next one's times arrive."""
+
+    def __init__(self, skipped: SkippedCues) -> None:
+        self._skipped = skipped
+        self._current: Caption | None = None
+        self._group: list[str] = []  # the lines since the last empty one
+        self._group_line = 1
+        self._after_blank = False
+        self._is_damaged = False  # whether the group belongs to a cue whose times could not be read
+        self._is_webvtt = False
+        self._has_captions = False
+
+    def captions(self, lines: Iterable[str]) -> Iterator[Caption]:
+        for number, raw in enumerate(lines, 1):
+            line = raw.strip().lstrip("\ufeff")
+            timing = TIMING_LINE.match(line)
+            if timing and not (":" in timing["start"] or "." in timing["start"] or self._is_webvtt):
+                timing = None
+            if timing or _BROKEN_TIMING.match(line):
+                self._close_group(before_timing=True)
+                if self._current:
+                    yield self._current
+                if timing:
+                    self._current = Caption(parse_time(timing["start"]), parse_time(timing["end"]))
+                    self._has_captions, self._after_blank = True, False
+                else:
+                    self._skipped.add(f"line {number}", f"{shorten(line, 40)} is not two valid times")
+                    self._current = None
+                self._is_damaged = timing is None
+            elif line.startswith("WEBVTT") and not self._group:  # a stream in segments repeats its header
+                self._is_webvtt = True
+                if self._current:
+                    yield self._current
+                self._current = None
+            elif line:
+                if not self._group:
+                    self._group_line = number
+                self._group.append(line)
+            elif self._group or not raw:  # in YouTube's files a line of one space opens a cue's text
+                self._close_group(before_timing=False)
+                self._after_blank = True
+        self._close_group(before_timing=False)
+        if self._current:
+            yield self._current
+
+    def _close_group(self, before_timing: bool) -> None:
+        """Give the group's lines to the current caption, unless they are an identifier or a comment."""
+        group, self._group = self._group, []
+        if before_timing and group:
+            is_cue_name = self._after_blank and self._is_webvtt and len(group) == 1
+            if is_cue_name or _IDENTIFIER.fullmatch(group[-1]):
+                group.pop()
+        if not group or self._is_damaged or (self._after_blank and _COMMENT.match(group[0])):
+            return
+        if self._after_blank and group[0].isdigit():
+            if self._has_captions or len(group) > 1:
+                self._skipped.add(f"line {self._group_line}", f"cue {group[0][:12]} has no valid time line")
+        elif self._current is not None:
+            self._current.lines += group
+
+
+def _cues(caption: Caption) -> Iterator[Cue]:
+    """Make one cue of a caption, or one for each of its voices and timed words."""
     parts: list[tuple[str, str | None, float | None]] = []
-    voices = _VOICE.split(_LINE_BREAK.sub("\n", "\n".join(caption.lines)))
+    voices = _VOICE.split(LINE_BREAK.sub("\n", "\n".join(caption.lines)))
     for speaker, spoken in zip([None, *voices[1::2]], voices[::2], strict=True):
-        pieces = _WORD_TIME.split(spoken)
+        pieces = WORD_TIME.split(spoken)
         for stamp, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
-            words = unescape(_TAG.sub("", piece))
+            words = unescape(without_tags(piece))
             if stamp and parts and words[:1].strip() and parts[-1][0][-1:].strip():  # a stamp inside a word
                 parts[-1] = (parts[-1][0] + words, *parts[-1][1:])
             elif words.strip():
                 parts.append((words, speaker and unescape(speaker), parse_time(stamp) if stamp else None))
     starts = [caption.start]
     for _, _, time in parts[1:]:
-        share = max(0.0, caption.end - caption.start) / len(parts)
-        starts.append(max(starts[-1], min(starts[-1] + share if time is None else time, caption.end)))
+        if time is None:
+            time = starts[-1] + max(0.0, caption.end - caption.start) / len(parts)
+        starts.append(max(starts[-1], min(time, caption.end)))
     for (words, speaker, _), start, end in zip(parts, starts, [*starts[1:], caption.end], strict=False):
         yield Cue(words, start, end, speaker)

@@ -1,58 +1,108 @@
-"""A table with start, end and text columns: Whisper's TSV, or the same saved again by a spreadsheet."""
+"""A table of timed records: Whisper's TSV, a spreadsheet's CSV, or a Markdown table."""
 
 import csv
 import re
+from collections.abc import Iterator
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from segue.readers.transcripts.cues import Cue, SkippedCues
-from segue.readers.transcripts.subtitles import lines_of, parse_time
+from segue.readers.transcripts.fields import END, SPEAKER, START, TEXT, field_name
+from segue.readers.transcripts.markup import lines_of, without_markdown
+from segue.readers.transcripts.records import is_speech, read_records
 from segue.support.files import shorten
 
-_COLUMNS = {"start", "end", "text"}
-_TIME = re.compile(r"(?:\d{1,4}:){0,2}\d{1,12}(?:[.,]\d{1,18})?")
-_FASTEST = 50  # words a second; any faster, and whole numbers were seconds and not milliseconds
+_TITLE_LINES = 6  # that may stand above the header
+_LONGEST_CELL = 50  # lines
 
 
 class _Header(NamedTuple):
+    row: int
     delimiter: str
     names: list[str]
+    text_column: int
+    is_timed: bool
+    has_speakers: bool
 
 
-def header(line: str) -> _Header | None:
-    for delimiter in "\t,;":
-        names = [name.strip(' "').lower() for name in line[:500].split(delimiter)]
-        if set(names) >= _COLUMNS:
-            return _Header(delimiter, names)
+def _header(lines: list[str]) -> _Header | None:
+    """Find a line that names a column of words, and one of times or speakers."""
+    for row, line in islice(((row, line) for row, line in enumerate(lines) if line.strip(" \t,;")), _TITLE_LINES):
+        for delimiter in "\t,;|":
+            names = [name.strip(' "') for name in _split(line[:1000], delimiter)]
+            meanings = [field_name(name)[0] for name in names]
+            texts = [meanings.index(meaning) for meaning in TEXT if meaning in meanings]
+            is_timed = any(meaning in START or meaning in END for meaning in meanings)
+            has_speakers = any(meaning in SPEAKER for meaning in meanings)
+            if texts and (is_timed or "speaker" in meanings):
+                if not has_speakers:
+                    names = ["speaker" if name.lower() == "name" else name for name in names]
+                return _Header(row, delimiter, names, texts[0], is_timed, has_speakers)
     return None
 
 
-def _cells(line: str, found: _Header) -> list[str]:
-    """Whisper quotes nothing, so its text may open with a quotation mark of its own."""
+def _split(line: str, delimiter: str) -> list[str]:
+    if delimiter == "|":
+        return [without_markdown(cell) for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+    return line.split(delimiter)
+
+
+def _rows(lines: list[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """Give each row's line number and cells. A quoted cell may run over several lines."""
+    row = header.row + 1
+    while row < len(lines):
+        cells, used = _split(lines[row], header.delimiter), 1
+        if '"' in lines[row] and header.delimiter != "|":
+            cells, used = _quoted_row(lines[row : row + _LONGEST_CELL], header) or (cells, 1)
+        while len(cells) > len(header.names) and not cells[-1].strip():
+            cells.pop()
+        if (extra := len(cells) - len(header.names)) > 0:  # the words hold the delimiter, and are not quoted
+            words = slice(header.text_column, header.text_column + extra + 1)
+            cells[words] = [header.delimiter.join(cells[words])]
+        if any(cell.strip(" :-") for cell in cells) and [cell.strip() for cell in cells] != header.names:
+            yield row + 1, [cell.strip() for cell in cells]
+        row += used
+
+
+def _quoted_row(lines: list[str], header: _Header) -> tuple[list[str], int] | None:
+    """Read one row as CSV. Whisper quotes nothing, so its words may open with a quotation mark of their own."""
+    reader = csv.reader((line + "\n" for line in lines), delimiter=header.delimiter, strict=True, skipinitialspace=True)
     try:
-        return next(csv.reader([line], delimiter=found.delimiter, strict=True))
+        cells = next(reader)
     except csv.Error:
-        return line.split(found.delimiter, len(found.names) - 1)
+        return None
+    for line in lines[1 : reader.line_num]:
+        if is_speech(dict(zip(header.names, line.split(header.delimiter), strict=False))):
+            return None
+    return cells, reader.line_num
+
+
+def is_table(sample: str, is_named_table: bool) -> bool:
+    """Say whether a text is a table of speech: a header with the usual names, and then mostly rows that fit it."""
+    lines = lines_of(sample)
+    if (header := _header(lines)) is None:
+        return False
+    if header.delimiter == "|" and not (header.is_timed and header.has_speakers):
+        return False  # in a document, a table of times and contents is more often a programme
+    rows = [dict(zip(header.names, cells, strict=False)) for _, cells in _rows(lines, header)]
+    if not rows:
+        return is_named_table
+    fitting = sum(is_speech(row) if header.is_timed else len(row) == len(header.names) for row in rows)
+    return 2 * fitting >= len(rows)
 
 
 def read_table(text: str, skipped: SkippedCues) -> list[Cue]:
-    """Whole numbers are milliseconds, as Whisper writes them. Decimals and clock times are seconds."""
-    found, rows = None, []
-    for number, line in enumerate(lines_of(text), 1):
-        if found is None:
-            found = header(line)
-        elif line.strip(" \t,;"):
-            row = dict(zip(found.names, map(str.strip, _cells(line, found)), strict=False))
-            if all(_TIME.fullmatch(row.get(name, "")) for name in ("start", "end")):
-                rows.append(row)
+    """Read the rows below the header."""
+    lines = lines_of(text)
+    if (header := _header(lines)) is None:
+        skipped.add("line 1", "no header names the columns, as `start,end,text` does")
+        return []
+
+    def records() -> Iterator[tuple[str, dict[str, str]]]:
+        for number, cells in _rows(lines, header):
+            if len(cells) > 1:
+                yield f"line {number}", dict(zip_longest(header.names, cells, fillvalue=""))
             else:
-                skipped.add(f"line {number}", f"{shorten(line, 40)} lacks a valid start or end")
-    whole = all(row["start"].isdigit() and row["end"].isdigit() for row in rows)
-    words, last = (
-        sum(len(row.get("text", "").split()) for row in rows),
-        max((parse_time(r["end"]) for r in rows), default=0),
-    )
-    unit = 1000 if whole and words <= _FASTEST * last / 1000 else 1
-    return [
-        Cue(row.get("text", ""), parse_time(row["start"]) / unit, parse_time(row["end"]) / unit, row.get("speaker"))
-        for row in rows
-    ]
+                skipped.add(f"line {number}", f"{shorten(lines[number - 1], 40)} lacks a valid start or end")
+
+    return read_records(records(), skipped)
