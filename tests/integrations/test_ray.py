@@ -2,18 +2,20 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
-os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")  # the second means loopback only
 ray = pytest.importorskip("ray")
 
 import pyarrow as pa
-from pyarrow import parquet
+from pyarrow import fs, parquet
 
 from segue.integrations import (
     SegueRayChunker,
@@ -21,8 +23,46 @@ from segue.integrations import (
 )
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_cloud(tmp_path_factory):
+    """Keep Ray and the AWS library from asking a cloud's metadata service about this machine."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")  # without it, Ray looks for a cloud
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        settings = {
+            "HOME": str(home),
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_ACCESS_KEY_ID": "dummy",
+            "AWS_SECRET_ACCESS_KEY": "dummy",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{closed.getsockname()[1]}",  # for a URI that lost its endpoint
+        }
+        for name, value in settings.items():
+            patch.setenv(name, value)
+        yield
+
+
+@pytest.fixture
+def s3_options():
+    """The query of a URI that points to an S3 server on this machine."""
+    if not shutil.which("moto_server"):
+        pytest.skip("needs moto_server, from moto[server]")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with subprocess.Popen(["moto_server", "-H", "127.0.0.1", "-p", str(port)], stderr=subprocess.DEVNULL) as server:
+        while server.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"?endpoint_override=127.0.0.1:{port}&scheme=http&region=us-east-1&allow_bucket_creation=true"
+        server.kill()
+
+
 @pytest.fixture(scope="module")
-def address():
+def address(no_cloud):
     options = {"include_dashboard": False, "object_store_memory": 200 * 2**20, "_node_ip_address": "127.0.0.1"}
     yield ray.init("local", num_cpus=2, **options).address_info["address"]
     ray.shutdown()
@@ -85,6 +125,25 @@ def test_the_command_on_parquet(address, texts, tmp_path):
     assert done.returncode == 0, done.stderr
     written = parquet.read_table(tmp_path / "out").sort_by([("number", "ascending"), ("start", "ascending")])
     assert written.to_pylist() == SegueRaySplitter()(table).to_pylist()
+
+
+def test_the_command_keeps_a_uris_options(address, texts, segmenter, s3_options, tmp_path):
+    store, _ = fs.FileSystem.from_uri(f"s3://bucket{s3_options}")
+    store.create_dir("bucket")
+    lines = [json.dumps({"id": number, "text": text, "score": float("nan")}) for number, text in enumerate(texts[:3])]
+    for name, content in {"in/a.jsonl": lines[0], "in/b c.jsonl": lines[1], "in/notes.txt": ""}.items():
+        with store.open_output_stream(f"bucket/{name}") as file:
+            file.write(content.encode())
+    (tmp_path / "local.jsonl").write_text(lines[2])
+    inputs = (f"s3://bucket/in/{s3_options}", tmp_path / "local.jsonl")
+    done = command(*inputs, "-o", f"s3://bucket/out{s3_options}", "--address", address)
+    assert (done.returncode, "skipped 1 file" in done.stderr) == (0, True), done.stderr
+    rows = parquet.read_table("bucket/out", filesystem=store).to_pylist()
+    assert spans(rows, "record_id") == expected(result.chunks() for result in segmenter.pipe(texts[:3]))
+    assert json.loads(rows[0]["record"])["score"] is None
+    assert store.get_file_info("bucket/out/_SUCCESS").is_file
+    done = command(f"s3://dummy:hush@bucket/gone{s3_options}", "-o", tmp_path / "out", "--address", address)
+    assert (done.returncode, "no such file" in done.stderr, "hush" in done.stderr) == (1, True, False)
 
 
 def test_a_damaged_input_leaves_no_output(address, tmp_path):

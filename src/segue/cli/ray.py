@@ -1,23 +1,23 @@
 """`segue ray`."""
 
-import sys
 from typing import Annotated, cast
 
 from typer import Argument, Exit, Option
 
 from segue.cli import options
-from segue.cli.messages import usage
+from segue.cli.messages import BAD_INPUT, usage
 from segue.errors import LimitError
+from segue.support.progress import print_message
 
 
 def ray(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Parquet or JSON lines: files, folders or URIs.")],
-    output: Annotated[str, Option("--output", "-o", metavar="FOLDER", help="A new folder or URI, for Parquet.")],
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Files, folders or URIs of Parquet or JSON lines.")],
+    output: Annotated[str, Option("--output", "-o", metavar="FOLDER", help="Write Parquet to this new folder or URI.")],
     address: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="The cluster, or auto. Default: start Ray on this machine.")
+        str | None, Option(metavar="HOST:PORT", help="Join this cluster, or auto. By default Ray is started here.")
     ] = None,
     text_field: Annotated[str, Option(metavar="NAME", help="The column or field that holds the text.")] = "text",
-    segments: Annotated[bool, Option("--segments", help="Write segments with titles, and not chunks.")] = False,
+    segments: Annotated[bool, Option("--segments", help="Write titled segments, rather than chunks.")] = False,
     granularity: options.Granularity = None,
     max_tokens: options.MaxTokens = None,
     tokenizer: options.TokenizerName = None,
@@ -28,23 +28,23 @@ def ray(
     model: options.Model = "fast",
     lang: options.Lang = None,
 ) -> None:
-    """Chunk or split very many documents with Ray Data, into Parquet."""
-    given = dict(locals())
+    """Chunk or split very many documents on a Ray cluster, and write Parquet."""
+    arguments = dict(locals())
     from segue.chunks.options import ChunkOptions
     from segue.integrations import ray, ray_job
 
-    caps = cast(ChunkOptions, {name: given[name] for name in ChunkOptions.__annotations__})
-    job: ray.Batches
+    caps = cast(ChunkOptions, {name: arguments[name] for name in ChunkOptions.__annotations__})
+    job: ray.RayTransform
     with usage(LimitError):
         if segments and any(caps.values()):
-            raise LimitError("--segments takes no options of chunks; drop it, or them")
+            raise LimitError("--segments does not go with the options for chunks; leave out one or the other")
         if granularity and not segments:
-            raise LimitError("--granularity is for segments; add --segments, or drop it")
+            raise LimitError("--granularity applies only to segments; add --segments, or leave it out")
         if segments:
             job = ray.SegueRaySplitter(model=model, text_field=text_field, lang=lang, granularity=granularity)
         else:
             job = ray.SegueRayChunker(model=model, text_field=text_field, lang=lang, **caps)
     rows, failed = ray_job.run(job, files, output, address)
-    print(f"segue: wrote {rows:,} rows; {failed:,} of them report a bad document in `error`", file=sys.stderr)
+    print_message(f"segue: wrote {rows:,} rows; {failed:,} of them report a bad document in the column `error`")
     if failed:
-        raise Exit(1)
+        raise Exit(BAD_INPUT)

@@ -11,18 +11,21 @@ from segue.errors import InputError
 
 
 def train(
-    corpus: Annotated[Path, Argument(metavar="CORPUS", help="Labelled documents, or a folder of a recipe's corpora.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="The model folder to make.")],
+    corpus: Annotated[
+        Path, Argument(metavar="CORPUS", help="The labelled documents, or a folder that holds a recipe's corpora.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Write the model to this folder.")],
     recipe: Annotated[
-        str | None, Option(metavar="NAME", help="tune, fast, xing, slstm, bayesseg and others, or a TOML file.")
+        str | None, Option(metavar="NAME", help="What to train: a recipe such as tune, fast or xing, or a TOML file.")
     ] = None,
     from_model: Annotated[str | None, Option("--from", metavar="MODEL", help="Start from this model.")] = None,
     settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Overrule a setting of the recipe. Repeatable.")
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe. This may be repeated."),
     ] = None,
     device: options.TrainingDevice = "cpu",
 ) -> None:
-    """Train a model. Run the same command again to resume."""
+    """Train a model. If it is interrupted, run the same command again to resume."""
     from segue import training
 
     with usage():
@@ -31,8 +34,8 @@ def train(
 
 
 def _setting(text: str) -> tuple[str, Any]:
-    """The value is TOML, or else plain text."""
-    import tomllib  # not at the top: every command would wait for it
+    """Parse NAME=VALUE. The value is read as TOML if it can be, and otherwise as plain text."""
+    import tomllib  # imported here so that the other commands do not wait for it
 
     name, equals, value = text.partition("=")
     if not equals:

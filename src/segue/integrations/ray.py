@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Unpack
 from segue.batch.sources import passed_through
 from segue.chunks import make_chunks
 from segue.chunks.options import ChunkLimits, ChunkOptions
+from segue.chunks.records import chunk_record
 from segue.cutting.limits import Limits, check
 from segue.errors import InputError, ModelError, OptionName, SegueError, missing_extra
 from segue.segmenter import load
@@ -21,8 +22,11 @@ except ImportError as error:
 _SPAN = {"segment": pa.int64(), "start": pa.int64(), "end": pa.int64(), "text": pa.large_string()}
 
 
-class Batches:
-    """Each output row has its document's other columns, then `document`, `COLUMNS`, and `error`."""
+class RayTransform:
+    """What the splitter and the chunker share.
+
+    Each output row has its document's other columns, then `document`, the subclass's `COLUMNS`, and `error`.
+    """
 
     COLUMNS: ClassVar[Mapping[str, Any]]
 
@@ -30,17 +34,30 @@ class Batches:
         self._segmenter, self.text_field, self._lang = load(model), text_field, check_language(lang)
 
     def _parts(self, text: str) -> Iterator[Mapping[str, Any]]:
+        """Give the values of `COLUMNS` for each segment or chunk of a text."""
         raise NotImplementedError
 
     def __call__(self, batch: Any) -> Any:
-        """`batch` is in any of Ray's formats; the result is an Arrow table."""
+        """Turn a batch of documents into rows of segments or chunks.
+
+        Args:
+            batch: The documents, in any of Ray's batch formats.
+
+        Returns:
+            An Arrow table. A bad document has one row, whose `error` says why.
+
+        Raises:
+            InputError: The batch has no column of the name `text_field`.
+            ModelError: The model is damaged.
+        """
         if isinstance(batch, Mapping):
             batch = {name: list(rows) if getattr(rows, "ndim", 1) > 1 else rows for name, rows in batch.items()}
         table = pa.table(batch).replace_schema_metadata()
-        self.check(table.column_names)
-        return self.over(table[self.text_field].to_pylist(), table.drop_columns([self.text_field]))
+        self.check_columns(table.column_names)
+        return self.transform_texts(table[self.text_field].to_pylist(), table.drop_columns([self.text_field]))
 
-    def check(self, columns: Sequence[str]) -> None:
+    def check_columns(self, columns: Sequence[str]) -> None:
+        """Refuse a table that lacks the text's column."""
         if self.text_field not in columns:
             raise InputError(
                 f"there is no column {self.text_field!r}, only {shorten(list(columns), 200)}; name the text's column "
@@ -48,8 +65,8 @@ class Batches:
                 OptionName("text_field"),
             )
 
-    def over(self, texts: Sequence[Any], others: Any) -> Any:
-        """A text may be the error that was met in reading it."""
+    def transform_texts(self, texts: Sequence[Any], others: Any) -> Any:
+        """Make the output from texts and a table of their other columns. A text may be the error met in reading it."""
         found = [self._rows(text) for text in texts]
         types = {"document": pa.string(), **self.COLUMNS, "error": pa.string()}
         own = pa.Table.from_pylist([row for rows in found for row in rows], pa.schema(types))
@@ -58,25 +75,40 @@ class Batches:
         return pa.table(passed | dict(zip(own.column_names, own.columns, strict=True)))
 
     def _rows(self, text: Any) -> list[dict[str, Any]]:
-        """A bad document is one row with an error. A fault of the model is raised, since it would fail them all."""
+        """Give a document's rows, or one row with its error. A fault of the model is raised: it would fail them all."""
         try:
             if isinstance(text, SegueError):
                 raise text
             if not isinstance(text, str):
-                raise InputError(f"{self.text_field!r} is {shorten(text)}, not text; fix or drop the row")
+                raise InputError(f"{self.text_field!r} is {shorten(text)}, not text; fix or remove the row")
             document = hashlib.sha256(text.encode()).hexdigest()[:24]
             return [{"document": document, **part} for part in self._parts(text)]
         except ModelError:
             raise
         except UnicodeEncodeError as error:
-            fault = f"character {error.start} is a lone surrogate, which Parquet cannot hold; fix or drop the row"
+            fault = f"character {error.start} is a lone surrogate, which Parquet cannot hold; fix or remove the row"
         except SegueError as error:
             fault = str(error)
         return [{"error": encode(fault).decode()}]
 
 
-class SegueRaySplitter(Batches):
-    """A row for each segment. Takes the limits of `Segmenter.split`."""
+class SegueRaySplitter(RayTransform):
+    """A callable for Ray Data's `map_batches` that gives a row for each segment of each document.
+
+    Args:
+        model: What `segue.load` takes. Every node must be able to load it.
+        text_field: The column that holds the text. The other columns are copied to each of its rows.
+        lang: The code of the texts' language. By default it is guessed for each.
+        **limits: The granularity and limits of `Segmenter.split`.
+
+    Raises:
+        LimitError: A limit is not valid.
+        ModelError: The model cannot be loaded.
+
+    Example:
+        >>> from segue.integrations import SegueRaySplitter  # doctest: +SKIP
+        >>> segments = documents.map_batches(SegueRaySplitter(min_words=100))  # doctest: +SKIP
+    """
 
     COLUMNS: ClassVar = _SPAN | {"title": pa.string(), "confidence": pa.float64(), "level": pa.int64()}
 
@@ -91,8 +123,24 @@ class SegueRaySplitter(Batches):
             yield {name: index if name == "segment" else getattr(segment, name) for name in self.COLUMNS}
 
 
-class SegueRayChunker(Batches):
-    """A row for each chunk. Takes the options of `Segmentation.chunks`."""
+class SegueRayChunker(RayTransform):
+    """A callable for Ray Data's `map_batches` that gives a row for each chunk of each document.
+
+    Args:
+        model: What `segue.load` takes. Every node must be able to load it.
+        text_field: The column that holds the text. The other columns are copied to each of its rows.
+        lang: The code of the texts' language. By default it is guessed for each.
+        **options: The options of `Segmentation.chunks`.
+
+    Raises:
+        InputError: The tokenizer cannot be loaded.
+        LimitError: An option is not valid.
+        ModelError: The model cannot be loaded.
+
+    Example:
+        >>> from segue.integrations import SegueRayChunker  # doctest: +SKIP
+        >>> chunks = documents.map_batches(SegueRayChunker(max_tokens=256))  # doctest: +SKIP
+    """
 
     COLUMNS: ClassVar = {
         "id": pa.string(),
@@ -114,6 +162,6 @@ class SegueRayChunker(Batches):
         self._caps = ChunkLimits.of(options)
 
     def _parts(self, text: str) -> Iterator[Mapping[str, Any]]:
-        names = [name for name in self.COLUMNS if self._caps.prefix or name != "embed_text"]
         for chunk in make_chunks(self._segmenter.split(text, lang=self._lang), self._caps):
-            yield {name: getattr(chunk, name) for name in names}
+            record = chunk_record(chunk, self._caps)
+            yield {name: record.get(name) for name in self.COLUMNS}
