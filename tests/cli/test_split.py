@@ -73,3 +73,12 @@ def test_a_closed_pipe_ends_quietly(path):
 def test_terminal_codes_are_not_passed_on(cli, tmp_path):
     (tmp_path / "a.txt").write_text("Here is \x1b[2Ja code in the middle of the text.")
     assert "is \ufffd[2Ja code" in cli("split", tmp_path / "a.txt")[1]
+
+
+def test_a_file_named_like_an_option_keeps_its_name(cli):
+    assert cli("split", "max_words.txt") == (1, "", "segue: error: max_words.txt: no such file; check the path\n")
+
+
+def test_a_warning_among_many_documents_names_its_own(cli, path, tmp_path):
+    (tmp_path / "runes.txt").write_text("ᚠᚢᚦᚨᚱᚲ ᚷᚹᚺᚾᛁᛃ ᛇᛈᛉᛊᛏᛒ ᛖᛗᛚᛜᛞᛟ.\n\n" * 40, "utf-8")
+    assert f"segue: warning: {tmp_path / 'runes.txt'}: " in cli("split", path, tmp_path / "runes.txt")[2]

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import segue
-from segue import chapters
 from segue.batch.resume import Settings
 from segue.batch.sources import ReadOptions, Source, passed_through
 from segue.chunks import Chunk, make_chunks
@@ -21,10 +20,8 @@ from segue.results.segments import SegmentationData
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
 from segue.support.files import as_path
-from segue.titles.outside import TitleFunction
 from segue.titles.titler import Titler
 from segue.writers import pieces
-from segue.writers.chapters import require_times
 from segue.writers.chunk_review import chunk_page
 from segue.writers.formats import check_document
 from segue.writers.records import json_line
@@ -82,29 +79,6 @@ class Split:
         limits = sorted(self.limits.items())
         titler = replace(self.titler, title_timeout=None)  # a run that timed out may resume with a longer wait
         return describe(self.segmenter, device, "split", self.read_options, self.format, limits, titler)
-
-
-@dataclass(frozen=True)
-class Chapters:
-    segmenter: Segmenter
-    read_options: ReadOptions
-    limits: CheckedLimits
-    format: str
-    titler: TitleFunction | None
-    offset: float
-
-    def __call__(self, source: Source) -> Iterable[str]:
-        found = source.read(self.read_options)[0]
-        result = segmented(found, self.segmenter, {})
-        end = require_times(result)
-        if isinstance(found, Document) or self.limits:
-            # The page copies chapters for YouTube, so it starts from ones that YouTube takes if it can.
-            suits = self.format == "html" and end >= 120 and not self.limits
-            strict = self.format == "youtube" or (suits and len(result.document) >= 10)
-            result = chapters.for_youtube(result, self.limits) if strict else result.recut(**self.limits)
-        if self.offset:
-            result = chapters.shifted(result, self.offset)
-        return pieces(result.retitle(self.titler) if self.titler else result, self.format)
 
 
 @dataclass(frozen=True)

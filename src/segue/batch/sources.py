@@ -87,15 +87,19 @@ class Source:
             raise InputError(f"{self.name}: its field {key!r} is {shorten(text)}, not text; fix or remove the line")
         return text, record
 
+    def input(self, options: ReadOptions) -> Input:
+        """Describe a source that is not a record in the form that the readers take."""
+        path = self.name if self.data is None else None
+        given = Input(self.name, path=path, data=self.data, encoding=options.encoding, lang=options.lang)
+        given.whisper_model = options.whisper_model
+        return given
+
     def read(self, options: ReadOptions) -> tuple[Document | SegmentationData, dict[str, Any]]:
         """Read the document or the saved result. A record's other fields come with it."""
         if self.fault:
             raise self.fault
         if not self.is_record:
-            path = self.name if self.data is None else None
-            given = Input(self.name, path=path, data=self.data, encoding=options.encoding, lang=options.lang)
-            given.whisper_model = options.whisper_model
-            return read_input(given, options.format).content, {}
+            return read_input(self.input(options), options.format).content, {}
         text, fields = self.record(options)
         # A record's own id names it better than its line does, because it survives a reordering of the file.
         identifier = record_id(fields)

@@ -113,12 +113,6 @@ PrefixHeadings = Annotated[
     ),
 ]
 
-TitleCommand = Annotated[
-    str | None,
-    Option(metavar="COMMAND", help="A program that reads a segment and prints its title. No shell is used."),
-]
-TitleTimeout = Annotated[float, Option(metavar="SECONDS", min=0.001, help="Longest wait for one title.")]
-
 
 def format_help(default: str) -> str:
     """Write the help of a command's --format."""

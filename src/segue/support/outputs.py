@@ -15,16 +15,10 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from segue.errors import InputError, UsageError
+from segue.support import media
 from segue.support.files import AnyPath, as_path, display_name, drafting, encode, replacing, unwritable
 
 OutputKind = Literal["text", "picture", "recording"]
-_RECORDING_SUFFIXES = frozenset(
-    ".3gp .aac .ac3 .aif .aiff .amr .avi .caf .flac .flv .m4a .m4b .m4v .mka .mkv .mov .mp2 .mp3 .mp4 .mpeg .mpg "
-    ".oga .ogg .ogv .opus .wav .webm .wma .wmv".split()
-)
-_RECORDING_START = re.compile(
-    rb"ID3[\x02-\x04]|OggS\0|fLaC|\x1aE\xdf\xa3|RIFF....(?:WAVE|AVI )|FORM....AIF|\0...ftyp|\xff[\xe0-\xfd]", re.S
-)
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _DESCRIPTOR_PATH = re.compile(r"/(?:dev|proc/(\d+)(?:/task/\d+)?)/fd/(\d+)")
 _MOST_LINKS = 40  # as many as Linux follows
@@ -57,7 +51,7 @@ def check_output(
     target = as_path(path)
     if status is not None and status.st_size:
         _refuse_replacing(name, target, kind, replace_recording)
-    if kind != "recording" and target.suffix.lower() in _RECORDING_SUFFIXES:
+    if kind != "recording" and target.suffix.lower() in media.SUFFIXES:
         raise UsageError(
             f"{name}: is the name of a recording, and the output is not one; choose another name, or write chapters "
             "into a copy of a recording with  segue chapters --embed"
@@ -184,7 +178,8 @@ def _refuse_replacing(name: str, target: Path, kind: OutputKind, replace_recordi
             start = file.read(4096)
     except OSError as error:
         raise unwritable(name, error, "make it readable or delete it, so that nothing is lost unseen") from None
-    if _RECORDING_START.match(start) or target.suffix.lower() in _RECORDING_SUFFIXES:
+    suffix = target.suffix.lower()
+    if media.is_recording(start, suffix) or suffix in media.SUFFIXES:
         if not replace_recording:
             raise UsageError(
                 f"{name}: is a recording, which Segue never replaces; choose another name for the output "

@@ -1,4 +1,4 @@
-"""Many documents: workers, and runs that are stopped."""
+"""Worker processes, and runs that are stopped."""
 
 import json
 import os
@@ -19,7 +19,7 @@ def command(*arguments):
 
 @pytest.fixture(scope="module")
 def records(tmp_path_factory, article):
-    """Of very different lengths, so that workers finish out of order; the sixth is bad."""
+    """Records of very different lengths, so that workers finish out of order. The sixth is bad."""
     lines = [json.dumps({"id": n, "text": article[n:] * (12 if n % 70 == 0 else 1)}) for n in range(240)]
     lines[5] = "{"
     path = tmp_path_factory.mktemp("records") / "records.jsonl"
@@ -33,7 +33,7 @@ def expected(records):
 
 
 def started(records, output, *options):
-    """A run that has saved some of its work and is not finished."""
+    """Start a run, and wait until it has saved some of its work."""
     process = subprocess.Popen(command("chunk", records, "-o", output, *options), stderr=subprocess.PIPE, text=True)
     while not output.with_name(f".{output.name}.journal").exists():
         assert process.poll() is None
@@ -90,3 +90,64 @@ def test_a_full_disk_is_an_error_and_the_work_is_kept(records, expected, tmp_pat
 
 def test_resume_needs_a_file(records, cli):
     assert cli("chunk", records, "--resume")[0] == 2
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_while_workers_start_is_quiet(records, tmp_path, number, status):
+    arguments = command("chunk", records, "-o", tmp_path / "out.jsonl", "--jobs", 3)
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    while not workers_of(process):
+        assert process.poll() is None
+    os.killpg(process.pid, number)  # a terminal sends Ctrl-C to the workers too
+    err = process.communicate(timeout=60)[1]
+    assert (process.returncode, "Traceback" in err) == (status, False)
+    assert {path.name for path in tmp_path.iterdir()} <= {".out.jsonl.draft", ".out.jsonl.journal"}
+
+
+@pytest.mark.parametrize("can_fork", [True, False])
+def test_workers_are_given_what_came_through_a_descriptor(python, tmp_path, can_fork):
+    """`<(…)` names a pipe that a spawned worker does not have."""
+    printed = python(
+        f"""
+        import os, segue
+        from segue.batch import workers
+        assert workers._can_fork()
+        workers._can_fork = lambda: {can_fork}
+        paths = []
+        for text in (b"The first text.", b"The second text."):
+            reading, writing = os.pipe()
+            os.write(writing, text)
+            os.close(writing)
+            paths.append(f"/dev/fd/{{reading}}")
+        segue.Batch(paths).write_chunks("-", jobs=2)
+        """,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+    )
+    assert [json.loads(line)["text"] for line in printed.splitlines()] == ["The first text.", "The second text."]
+
+
+def test_a_worker_that_dies_while_sending_its_result_does_not_hang_the_run(python):
+    printed = python(
+        """
+        import os, segue
+        from multiprocessing.connection import Connection
+        from segue.batch.pool import outcomes
+        from segue.batch.sources import Source
+
+        def send_half(connection, data):
+            os.write(connection.fileno(), len(data).to_bytes(4) + bytes(data[:9]))
+            os._exit(1)
+
+        def job(source):
+            Connection._send_bytes = send_half
+            return ["text"]
+
+        try:
+            list(outcomes(job, [Source("a", b""), Source("b", b"")], 2))
+        except segue.SegueError as error:
+            print(error)
+        """,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        timeout=120,
+    )
+    assert "a worker died at or just after a" in printed
