@@ -29,6 +29,19 @@ def test_a_run_says_what_it_skipped_and_why(cli, docs):
     ]
 
 
+def test_other_json_is_skipped_in_a_folder_and_an_error_when_named(cli, docs):
+    expected = cli("split", "docs")[1]
+    (docs / "other").mkdir()
+    for name in ("0.json", "other/package.json", "other/settings.json"):
+        (docs / name).write_text('{"name": "ferry", "private": true}')
+    code, _, err = cli("split", "docs", "-o", "out.txt")
+    assert (code, (docs.parent / "out.txt").read_text()) == (0, expected)
+    assert "skipped 3 files: 3 whose content is not a document or a transcript (0.json, " in err
+    assert cli("split", "docs/0.json", "docs/a_1.txt")[0] == 1
+    assert cli("split", "docs/other", "-o", "none.txt")[0] == 1
+    assert sorted(os.listdir()) == ["docs", "out.txt"]
+
+
 def test_the_table_of_input_formats_decides_which_files_count(cli, docs):
     (docs / "talk.CSV").write_text("start,end,text\n0,2,Good morning to you all.\n2,4,The ferry is late today.\n")
     assert json.loads(cli("chunk", "docs")[1].splitlines()[-1])["end_time"] == 4

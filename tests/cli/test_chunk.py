@@ -53,3 +53,17 @@ def test_bad_options(cli, talk_path, options, code, message):
     found, _, err = cli("chunk", talk_path, *options)
     assert found == code
     assert message in err
+
+
+def test_records_in_a_windows_encoding_give_one_warning(cli, tmp_path):
+    texts = ["Plain."] * 3 + ["The café’s terrace is open.", "A naïve résumé."]
+    (tmp_path / "in.jsonl").write_text("\n".join(f'{{"text": "{text}"}}' for text in texts), "cp1252")
+    code, out, err = cli("chunk", tmp_path / "in.jsonl")
+    assert (code, [chunk["text"] for chunk in lines(out)], err.count("was read as")) == (0, texts, 1)
+
+
+def test_json_lines_of_captions_are_one_transcript_when_the_format_says_so(cli, tmp_path):
+    cues = [{"start": 2 * n, "end": 2 * n + 2, "text": "The ferry is late today."} for n in range(3)]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, cues)))
+    [chunk] = lines(cli("chunk", tmp_path / "in.jsonl", "--input-format", "json")[1])
+    assert chunk["end_time"] == 6

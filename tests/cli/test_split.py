@@ -19,15 +19,15 @@ def test_text_shows_position_and_confidence(cli, path, segmenter, article):
 
 
 def test_good_files_are_done_despite_bad_ones(cli, path, tmp_path):
-    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4")
-    code, out, err = cli("split", tmp_path / "gone.txt", path, tmp_path / "paper.pdf", path, "--format", "json")
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+    code, out, err = cli("split", tmp_path / "gone.txt", path, tmp_path / "photo.png", path, "--format", "json")
     assert code == 1
     records = [json.loads(line) for line in out.splitlines()]
     assert [record["source"] for record in records[1::2]] == [str(path)] * 2
     assert [record.keys() for record in records[::2]] == [{"source", "error"}] * 2
     first, second = err.splitlines()
     assert "gone.txt: no such file" in first
-    assert "paper.pdf: is a PDF" in second
+    assert "photo.png: is an image" in second
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import logging
 import os
 import re
 import stat
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from segue.errors import InputError, UsageError
@@ -45,6 +45,15 @@ class Skipped:
                 parts = [_describe(reason, examples) for reason, examples in reasons.items()]
                 plural = "" if total == 1 else "s"
                 _logger.warning("%s: skipped %s %s%s: %s", folder, f"{total:,}", noun, plural, "; ".join(parts))
+
+
+def report_unread(files: Iterable[tuple[str, str]]) -> None:
+    """Log the files that turned out to be no documents once they were opened. Each comes after its folder."""
+    by_folder: defaultdict[str, Skipped] = defaultdict(Skipped)
+    for folder, name in files:
+        by_folder[folder].add("whose content is not a document or a transcript", os.path.basename(name))
+    for folder, skipped in by_folder.items():
+        skipped.report(folder)
 
 
 def _describe(reason: str, examples: Counter[str]) -> str:

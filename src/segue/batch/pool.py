@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
     printed: bytes
     error: SegueError | None
     warnings: list[str]
+    skipped_in: str | None = None  # the folder, if the error only shows that the file is no document
 
 
 def attempt(job: Job, source: Source) -> Outcome:
@@ -36,7 +37,9 @@ def attempt(job: Job, source: Source) -> Outcome:
             failure = error
         except MemoryError:
             failure = SegueError("out of memory; split it into smaller documents")
-    return Outcome(source.name, fingerprint, printed, failure, [str(warning.message) for warning in caught])
+    messages = [str(warning.message) for warning in caught]
+    skipped_in = source.folder if source.is_skipped_for(failure) else None
+    return Outcome(source.name, fingerprint, printed, failure, messages, skipped_in)
 
 
 def outcomes(job: Job, sources: Iterable[Source], workers: int) -> Generator[Outcome, None, None]:

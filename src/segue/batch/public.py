@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+from segue.batch.folders import report_unread
 from segue.batch.formats import CHUNK_FORMATS, SPLIT_FORMATS, choose_format
 from segue.batch.jobs import Chunks, Split, model_files
 from segue.batch.run import BatchSummary, Run
@@ -80,16 +81,21 @@ class Batch:
         self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
 
     def __iter__(self) -> Iterator[BatchItem]:
+        unread = []
         for source in Sources(self._paths, self._options):
             try:
                 content, fields = source.read(self._options)
             except ModelError:  # a Whisper model that cannot be loaded would fail every recording
                 raise
             except SegueError as error:
-                yield BatchItem(source.name, None, {}, error)
+                if source.folder and source.is_skipped_for(error):
+                    unread.append((source.folder, source.name))
+                else:
+                    yield BatchItem(source.name, None, {}, error)
             else:
                 document = content if isinstance(content, Document) else content.document
                 yield BatchItem(source.name, document, fields, None)
+        report_unread(unread)
 
     def write_segments(
         self,

@@ -142,8 +142,11 @@ class Journal:
         return unwritable(self._output, error, "make room, then add --resume" if self.progress.done else None)
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        done, failed = self.progress.done, self.progress.failed
-        nothing_to_keep = done == failed if self._begun else not self._journal.exists()
+        done, failed, size, _ = self.progress
+        if self._begun:
+            nothing_to_keep = done == failed or (size == 0 and (kind is not None or failed > 0))
+        else:
+            nothing_to_keep = not self._journal.exists()
         try:
             if kind is not None and self._begun and not nothing_to_keep:
                 with suppress(OSError, InputError):  # on a full disk, the last journal that was saved still holds

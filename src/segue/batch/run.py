@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from segue.batch import released
-from segue.batch.folders import DOCUMENT_SUFFIXES
+from segue.batch.folders import DOCUMENT_SUFFIXES, report_unread
 from segue.batch.pool import Job, Outcome, outcomes
 from segue.batch.resume import Journal, Settings
-from segue.batch.sources import ReadOptions, Source, Sources
+from segue.batch.sources import ReadOptions, Source, Sources, no_documents
 from segue.errors import OptionName, UsageError, command_line_message, log_failure, warn
 from segue.support.files import AnyPath, encode, expand_home
 from segue.support.outputs import check_output, is_stream, open_output
@@ -34,7 +34,7 @@ class BatchSummary:
     """What came of writing a `Batch`.
 
     Attributes:
-        documents: How many documents there were, those done before a resumed run included.
+        documents: How many files and records were opened, those done before a resumed run included.
         failed: How many of them could not be used. Each one's error is logged by the logger "segue".
 
     Example:
@@ -110,7 +110,7 @@ class Run:
     def _write_to_file(self, output: AnyPath, sources: Iterator[Source], total: int | None) -> BatchSummary:
         with Journal(output, self.settings) as journal:
             journal.begin(sources, self.resume)
-            with closing(self._results(sources, total, journal.progress.done, journal.progress.failed)) as results:
+            with closing(self._results(sources, total, journal.progress.done, journal.progress.size == 0)) as results:
                 for outcome, printed in results:
                     journal.add(outcome.fingerprint, printed, outcome.error is not None)
         return BatchSummary(journal.progress.done, journal.progress.failed)
@@ -126,17 +126,29 @@ class Run:
         return BatchSummary(done, failed)
 
     def _results(
-        self, sources: Iterator[Source], total: int | None, done: int = 0, failed: int = 0, quiet: bool = False
+        self, sources: Iterator[Source], total: int | None, done: int = 0, is_first: bool = True, quiet: bool = False
     ) -> Generator[tuple[Outcome, bytes], None, None]:
-        """Give each outcome with the bytes to write for it. Progress is shown unless `quiet`."""
+        """Give each outcome with the bytes to write for it. Progress is shown unless `quiet`.
+
+        `done` sources came before these, and `is_first` says that nothing has been written for them.
+        """
         progress = nullcontext(lambda count: None) if quiet else _progress(total, done)
+        unread, used = [], done
         with progress as advance, closing(outcomes(self.job, sources, self.workers)) as results:
-            is_first = done == failed
             for outcome in results:
-                _report(outcome, among_many=True)
-                yield outcome, self._framed(outcome, is_first)
-                is_first = is_first and outcome.error is not None
+                if outcome.skipped_in is not None:
+                    unread.append((outcome.skipped_in, outcome.name))
+                    yield outcome._replace(error=None), b""
+                else:
+                    _report(outcome, among_many=True)
+                    printed = self._framed(outcome, is_first)
+                    yield outcome, printed
+                    is_first = is_first and not printed
+                    used += 1
                 advance(1)
+        report_unread(unread)
+        if not used:
+            raise no_documents(unread[0][0])
 
     def _framed(self, outcome: Outcome, is_first: bool) -> bytes:
         """Put a document's output under its name, or turn its error into a record, as the format needs."""

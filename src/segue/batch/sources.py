@@ -11,17 +11,18 @@ from typing import Any, BinaryIO
 
 from segue.batch.folders import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, list_folder
 from segue.document import Document
-from segue.errors import InputError, OptionName
+from segue.errors import InputError, OptionName, SegueError
 from segue.readers import interpret, read_prose
-from segue.readers.decoding import decode
+from segue.readers.decoding import decode, detect_encoding
 from segue.readers.formats import read_input
-from segue.readers.inputs import Input
+from segue.readers.inputs import Input, UnknownFormatError
 from segue.results.json_format import parse_json
 from segue.results.segments import SegmentationData
 from segue.support.files import MAX_BYTES, AnyPath, encode, expand_home, opened, read_stream, shorten, standard_input
 from segue.text.languages import check_language
 
 STANDARD_INPUT = "<stdin>"
+_SAMPLE_BYTES = 2**18  # of a JSON lines file, to detect its encoding from
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ class Source:
         name: A file's path, or what messages call the document.
         data: The document's bytes, if it is a record or came through a pipe. A file is opened by whoever reads it.
         is_record: Whether `data` is a line of JSON that holds the text in one of its fields.
-        encoding: The encoding of `data`, where that is no longer the file's.
+        encoding: The encoding of a record, if it is known.
         fault: Why the document cannot be read, if that is already known.
+        folder: The argument in which the file was found, if it was not named itself.
     """
 
     name: str
@@ -56,6 +58,7 @@ class Source:
     is_record: bool = False
     encoding: str | None = None
     fault: InputError | None = None
+    folder: str | None = None
 
     def _size_and_date(self) -> tuple[int, int]:
         try:
@@ -72,6 +75,10 @@ class Source:
         """Hash the document's name with its bytes, or with its file's size and date. Journals store these hashes."""
         content = str(self._size_and_date()).encode() if self.data is None else self.data
         return hashlib.sha256(encode(self.name) + b"\0" + content).digest()
+
+    def is_skipped_for(self, error: SegueError | None) -> bool:
+        """Tell whether an error only shows that a file in a folder is no document, as with a package.json."""
+        return self.folder is not None and isinstance(error, UnknownFormatError)
 
     def record(self, options: ReadOptions) -> tuple[str, dict[str, Any]]:
         """Parse a line of JSON, and give its text and its other fields."""
@@ -147,40 +154,45 @@ class Sources:
         suffixes: Collection[str] = DOCUMENT_SUFFIXES,
     ) -> None:
         self._options = options
-        self._files: list[tuple[str, bool, InputError | None]] = []  # name, whether it holds records, and its fault
+        self._files: list[Source] = []
         for argument in map(expand_home, arguments):
             if argument == "-" or not os.path.isdir(argument):
-                self._files.append((argument, options.text_field is not None or _is_json_lines(argument), None))
+                self._files.append(Source(argument))
             elif entries := list_folder(argument, output, suffixes):
-                self._files += [(name, _is_json_lines(name), fault) for name, fault in entries]
+                self._files += [Source(name, fault=fault, folder=argument) for name, fault in entries]
             else:
-                fault = InputError(f"{argument}: is a folder with no documents or transcripts in it; name a file")
-                self._files.append((argument, False, fault))
+                self._files.append(Source(argument, fault=no_documents(argument)))
 
     def count(self) -> int | None:
         """Count the documents, unless some are records, whose number is not known until they are read."""
-        return None if any(has_records for _, has_records, _ in self._files) else len(self._files)
+        return None if any(map(self._has_records, self._files)) else len(self._files)
 
     def __iter__(self) -> Iterator[Source]:
-        for name, has_records, fault in self._files:
+        for file in self._files:
+            has_records = self._has_records(file)
+            if file.fault or not (has_records or _is_private(file.name)):
+                yield file
+                continue
+            name = STANDARD_INPUT if file.name == "-" else file.name
             try:
-                if fault:
-                    yield Source(name, fault=fault)
-                else:
-                    yield from self._in_file(name, has_records)
+                with standard_input() if file.name == "-" else opened(name) as stream:
+                    if has_records:
+                        yield from records(stream, name, self._options)
+                    else:
+                        yield Source(name, read_stream(stream, name))
             except InputError as error:
-                yield Source(STANDARD_INPUT if name == "-" else name, fault=error)
+                yield Source(name, fault=error)
 
-    def _in_file(self, path: str, has_records: bool) -> Iterator[Source]:
-        if not has_records and path != "-" and not _is_private(path):
-            yield Source(path)
-            return
-        name = STANDARD_INPUT if path == "-" else path
-        with standard_input() if path == "-" else opened(path) as file:
-            if has_records:
-                yield from records(file, name, self._options)
-            else:
-                yield Source(name, read_stream(file, name))
+    def _has_records(self, file: Source) -> bool:
+        if file.folder is None and self._options.text_field is not None:
+            return True
+        # With the format "json", the lines are the cues of one transcript.
+        return file.name.lower().endswith(RECORD_SUFFIXES) and self._options.format != "json"
+
+
+def no_documents(folder: str) -> InputError:
+    """Make the error for a folder in which there is nothing to read."""
+    return InputError(f"{folder}: is a folder with no documents or transcripts in it; name a file")
 
 
 def sources(arguments: Sequence[str], options: ReadOptions, skip: AnyPath | None = None) -> Iterator[Source]:
@@ -188,18 +200,14 @@ def sources(arguments: Sequence[str], options: ReadOptions, skip: AnyPath | None
     return iter(Sources(arguments, options, skip or "-"))
 
 
-def _is_json_lines(name: str) -> bool:
-    return name.lower().endswith(RECORD_SUFFIXES)
-
-
 def _is_private(path: str) -> bool:
-    """Tell whether a path names one of this process's descriptors, as `<(…)` does. A worker could not open it."""
-    return path.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
+    """Tell whether a path is one of this process's descriptors, as - and `<(…)` are. A worker could not open it."""
+    return path == "-" or path.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
 
 
 def records(file: BinaryIO, name: str, options: ReadOptions) -> Iterator[Source]:
     """Give a source for each line of a JSON lines file that is not blank."""
-    line, encoding = file.readline(MAX_BYTES + 1), None
+    line, encoding = file.readline(MAX_BYTES + 1), options.encoding
     if b"\0" in line or re.search(rb"\r\s*\{", line):  # UTF-16, or lines that end in a bare CR: read it whole
         text = decode(line + read_stream(file, name), name, options.encoding)
         file = io.BytesIO(re.sub(r"\r\n?", "\n", text).encode())
@@ -210,5 +218,16 @@ def records(file: BinaryIO, name: str, options: ReadOptions) -> Iterator[Source]
         if len(line) > MAX_BYTES:
             raise InputError(f"{name}: line {number} is over the limit of {MAX_BYTES >> 20} MB; split that record")
         if line.strip(b" \t\r\n\xef\xbb\xbf"):
-            yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding)
+            if encoding is None and not line.isascii():  # the first line that can show the file's encoding
+                encoding = detect_encoding(line + _peek(file), name, is_whole=False)
+            yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding or "ascii")
         line, number = file.readline(MAX_BYTES + 1), number + 1
+
+
+def _peek(file: BinaryIO) -> bytes:
+    """Give the next bytes of a file without moving on. A pipe gives none, because that could mean a long wait."""
+    if not file.seekable():
+        return b""
+    sample = file.read(_SAMPLE_BYTES)
+    file.seek(-len(sample), os.SEEK_CUR)
+    return sample
