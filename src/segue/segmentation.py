@@ -10,6 +10,7 @@ from segue.results import json_format
 from segue.results.segments import SegmentationData
 from segue.support.files import AnyPath, read_bytes
 from segue.support.outputs import write_output
+from segue.titles import make_titles
 from segue.titles.outside import TitleFunction, ask
 from segue.writers import write
 from segue.writers.notebook import notebook_html
@@ -57,7 +58,22 @@ class Segmentation(SegmentationData):
         """
         checked = check(limits)
         document, boundaries = cut(self.document, self.evidence.gains, checked)
-        return self.with_boundaries(boundaries, checked).with_document(document)
+        recut = self.with_boundaries(boundaries, checked)
+        if recut.given_titles:
+            recut = self._without_own_titles().with_boundaries(boundaries, checked)
+        return recut.with_document(document)
+
+    def _without_own_titles(self) -> Self:
+        """Forget each given title that Segue would make anyway, so that a loaded result re-cuts as the original does.
+
+        Loading takes every title as given, whereas Segue's own titles depend on the neighbouring segments.
+        """
+        own_titles = make_titles(self.document, self.edges, {})
+        titles: list[str | None] = []
+        for first, own in zip(self.edges, own_titles, strict=False):
+            given = self.given_titles.get(first)
+            titles.append(None if given == own and first not in self.edits.renamed else given)
+        return self.with_titles(titles)
 
     def retitle(self, function: TitleFunction) -> Self:
         """Title each segment with a function of your own.

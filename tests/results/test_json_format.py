@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import segue
+from segue.results.edits import ChunkCuts, Edits
 
 
 def test_a_saved_result_does_all_that_the_live_one_does(talk, tmp_path):
@@ -35,6 +38,10 @@ def test_version_1_still_opens(root):
         (lambda data: data["sentences"]["starts"].reverse(), "not rising"),
         (lambda data: data["sentences"]["times"].reverse(), "run backwards"),
         (lambda data: data.update(headings=[[9999, 1, "x"]]), "headings"),
+        (lambda data: data["segments"][0].update(summary=[]), "summary of segment 1"),
+        (lambda data: data.update(page_starts=[0, 10**6]), "pages' starts"),
+        (lambda data: data.update(edits={"added": [9999], "removed": [], "renamed": []}), "edited sentences"),
+        (lambda data: data.update(chunks={"continuations": [], "overlap": "some"}), "overlap"),
         (lambda data: data.update(segments=5), "wrong type"),
     ],
 )
@@ -57,3 +64,23 @@ def test_version_1_with_topics_opens_whole(root):
     saved, again = json.loads(path.read_text("utf-8")), json.loads(segue.Segmentation.load(path).format("json"))
     assert saved["segments"][0]["topic"]
     assert (again["segments"], again["topics"]) == (saved["segments"], saved["topics"])
+
+
+def test_an_edited_download_of_version_1_opens_whole(root):
+    path = root / "tests/data/segmentation-v1-edited.json"
+    saved, again = json.loads(path.read_text("utf-8")), json.loads(segue.Segmentation.load(path).format("json"))
+    for section in saved["sections"] + again["sections"]:
+        del section["title"]  # a section's title is worked out on loading
+    assert again == saved
+
+
+def test_optional_fields_are_saved_and_restored(talk, tmp_path):
+    document = replace(talk.document, page_starts=(0, 900), title="The Plot", story_starts=np.array([7]))
+    result = talk.with_boundaries([5, 20]).with_document(document).with_summaries(["Hello.", None, "Bye."])
+    result = result._copy(edits=Edits(frozenset([5]), frozenset([9])), chunk_cuts=ChunkCuts(frozenset([20]), 8))
+    result.save(tmp_path / "talk.json")
+    loaded = segue.Segmentation.load(tmp_path / "talk.json")
+    assert [(s.pages, s.summary) for s in loaded] == [([1], "Hello."), ([1, 2], None), ([2], "Bye.")]
+    assert (loaded.document.title, loaded.document.story_starts.tolist()) == ("The Plot", [7])
+    assert (loaded.edits, loaded.chunk_cuts) == (result.edits, result.chunk_cuts)
+    assert "summary" not in json.loads(loaded.format("json"))["segments"][1]

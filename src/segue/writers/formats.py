@@ -55,7 +55,7 @@ OUTPUT_FORMATS = (
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
     OutputFormat("notes", (".notes",), False, _lazy("notes", "notes"), many="heading"),
     OutputFormat("html", (".html", ".htm"), False, _lazy("review", "page")),
-    OutputFormat("youtube", (".youtube",), True, _lazy("chapters", "youtube"), many="banner"),
+    OutputFormat("youtube", (".youtube",), True, _lazy("youtube", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
     OutputFormat("ffmetadata", (".ffmeta", ".ffmetadata"), True, _lazy("chapters", "ffmetadata")),
     OutputFormat("vtt", (".vtt",), True, _lazy("chapters", "vtt")),
@@ -87,11 +87,10 @@ def check_document(name: str, document: "Document") -> None:
 
     This needs no model, so a command can refuse the document before the slow work.
     """
-    if format_named(name).needs_times and document.sentence_times is None:
-        raise InputError(
-            "chapters need times, and this text has none; use a transcript with time stamps, or split it into "
-            "segments instead"
-        )
+    from segue.results.chapter_list import end_of_speech
+
+    if format_named(name).needs_times:
+        end_of_speech(document)  # raises if there are no times
     if name == "html" and len(document) > MAX_PAGE_SENTENCES:
         raise InputError(
             f"a text of {len(document):,} sentences is over the review page's limit of {MAX_PAGE_SENTENCES:,}; "

@@ -14,7 +14,7 @@ from segue.results.edits import Edits
 from segue.results.segments import SegmentationData
 from segue.support.arrays import Floats, Ints
 from segue.support.files import encode
-from segue.writers.chapters import YOUTUBE_FEWEST, YOUTUBE_SHORTEST
+from segue.writers import youtube
 from segue.writers.formats import check_document
 from segue.writers.page import asset, frame
 from segue.writers.records import compact_json
@@ -25,6 +25,11 @@ from segue.writers.slider_titles import TITLING_BUDGET, with_step_titles
 # In the order in which they depend on each other.
 _SCRIPTS = "text state history edits exports warnings plots facts view scrolling player review controls".split()
 _UNITS = {"sentences": "sentences", "words": "words", "duration": "seconds"}
+_YOUTUBE_RULES = {
+    "fewest": youtube.FEWEST_CHAPTERS,
+    "shortest": youtube.SHORTEST_SECONDS,
+    "mostBytes": youtube.DESCRIPTION_BYTES,
+}
 
 
 def page(result: SegmentationData) -> str:
@@ -92,12 +97,12 @@ def render(
         "lengths": lengths,
         "chunking": chunking,
         "pins": [] if times is None else [row for row in result.boundaries if times[row] in pins],
-        "youtube": None if times is None or chunking else {"fewest": YOUTUBE_FEWEST, "shortest": YOUTUBE_SHORTEST},
+        "youtube": None if times is None or chunking else _YOUTUBE_RULES,
         "similarity": base64.b64encode(similarity_bytes(document)).decode(),
     }
     # With no "<" in it, nothing in the data can end its element or open a comment.
     embedded = compact_json(data).replace("<", "\\u003c")
-    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
+    script = "\n".join(asset(f"{part}.js") for part in _SCRIPTS)
     return frame(
         name,
         "review.css",

@@ -78,8 +78,13 @@ def with_inferred_edits(result: SegmentationData) -> SegmentationData:
     as_asked = _cut(result, result.evidence.gains, result.limits)
     if as_asked == result.boundaries:
         return result
-    candidates = [as_asked, *(_cut_into(result, count) for count in step_counts(result))]
-    nearest = min(
-        (frozenset(cuts) for cuts in candidates if cuts is not None), key=lambda cuts: len(cuts ^ own), default=own
-    )
-    return result.with_edits(Edits(added=own - nearest, removed=nearest - own))
+    # The slider may have been moved before saving. Taking a step for an edit loses nothing, whereas the reverse does,
+    # so another step is believed only if it leaves less than half as many differences.
+    candidates = [] if as_asked is None else [(len(own ^ set(as_asked)), as_asked)]
+    for count in step_counts(result):
+        if (cuts := _cut_into(result, count)) is not None:
+            candidates.append((2 * len(own ^ set(cuts)) + 2, cuts))
+    if not candidates:
+        return result
+    _, nearest = min(candidates, key=lambda candidate: candidate[0])
+    return result.with_edits(Edits(added=own - set(nearest), removed=frozenset(nearest) - own))

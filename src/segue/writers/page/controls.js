@@ -30,7 +30,7 @@ function moveByButton(button, index) {
   editor.move(segments[index], to);
   draw();
   const movedButton = byId(`${action}-${to}`);
-  placeAt(movedButton, top);
+  keepControlAt(movedButton, top);
   movedButton.focus({ preventScroll: true });
 }
 
@@ -155,7 +155,10 @@ listen("similarity", "click", ({ target, offsetY }) => {
   goTo(Math.max(0, Math.min(sentence, data.sentences.length - 1)));
 });
 window.addEventListener("scroll", markCurrentSegment, { passive: true });
-window.addEventListener("resize", () => chooseSentence(chosenSentence));
+window.addEventListener("resize", () => {
+  readingPlace = null;
+  chooseSentence(chosenSentence);
+});
 
 // Exporting
 

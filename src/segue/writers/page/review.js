@@ -26,7 +26,7 @@ const startsSegment = (sentence) => segments[segmentIndexOf(sentence)].first ===
 
 // Draw the present state, and keep both the reading place and the focus.
 function draw() {
-  const restoreReadingPlace = rememberReadingPlace(segments.length ? view.spans : []);
+  if (segments.length) noteReadingPlace(view.spans);
   const focused = document.activeElement;
   const focusedSegment = segments[focused.closest("section")?.dataset.index];
   segments = segmenting.segments(editHistory.state);

@@ -5,16 +5,31 @@ function readingLine() {
   return byId("bar").getBoundingClientRect().bottom;
 }
 
-// Note the first sentence that can be read, and return a function that scrolls it back to where it was.
-function rememberReadingPlace(spans) {
+// The sentence that is being read, its height in the window, and how far the window was then scrolled.
+let readingPlace = null;
+
+// Note the first sentence that can be read. Until the user scrolls it remains the same one, so that it does not drift
+// over many steps of the slider.
+function noteReadingPlace(spans) {
+  if (readingPlace?.scrollY === window.scrollY) return;
   const line = readingLine();
-  const isAtTop = window.scrollY === 0;
-  const span = isAtTop ? null : spans[countWhile(spans.length, (index) => spans[index].getBoundingClientRect().top < line)];
-  const top = span?.getBoundingClientRect().top;
-  return () => {
+  const span = spans[countWhile(spans.length, (index) => spans[index].getBoundingClientRect().top < line)];
+  readingPlace = span && window.scrollY > 0 ? { span, top: span.getBoundingClientRect().top } : null;
+}
+
+function restoreReadingPlace() {
+  if (!readingPlace) {
     byId("segments").style.padding = "";
-    if (span) window.scrollBy(0, span.getBoundingClientRect().top - top);
-  };
+    return;
+  }
+  placeAt(readingPlace.span, readingPlace.top);
+  readingPlace.scrollY = window.scrollY;
+}
+
+// Keep a control under the pointer, rather than the text where it was.
+function keepControlAt(control, top) {
+  placeAt(control, top);
+  readingPlace = null;
 }
 
 // Bring `node` to the height `top` in the window. Near the start or the end of the page, scrolling cannot go far

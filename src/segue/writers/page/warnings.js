@@ -41,7 +41,7 @@ function brokenLengths(data, segments) {
 
 function brokenYoutubeRules(data, segments) {
   if (!data.youtube) return [];
-  const { fewest, shortest } = data.youtube;
+  const { fewest, shortest, mostBytes } = data.youtube;
   const found = [];
   if (segments.length < fewest) found.push({ message: `YouTube needs at least ${fewest} chapters.` });
   for (const [index, { first, end }] of segments.entries()) {
@@ -49,6 +49,11 @@ function brokenYoutubeRules(data, segments) {
     if (Math.floor(data.times[end]) - start < shortest) {
       found.push({ index, message: `Chapter ${index + 1} is under YouTube's ${shortest} seconds.` });
     }
+  }
+  const bytes = new TextEncoder().encode(youtubeChapters(data, segments).trimEnd()).length;
+  if (bytes > mostBytes) {
+    const sizes = `${plural(bytes, "byte")}, and a YouTube description holds ${numberFormat.format(mostBytes)}`;
+    found.push({ message: `The list takes ${sizes}. Use fewer chapters or shorter titles.` });
   }
   return found;
 }
