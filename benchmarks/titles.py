@@ -1,10 +1,14 @@
-"""Similarity of our titles to the corpora's own, on their true segments, beside two baselines.
+"""Compares our titles with the corpora's own, on their true segments.
 
-python benchmarks/titles.py CORPORA [SPLIT]
+python benchmarks/titles.py CORPORA [SPLIT]                  the phrases, beside two baselines
+python benchmarks/titles.py CORPORA [SPLIT] --written FILE   written titles, beside the phrases; FILE gets both
 """
 
+import argparse
+import json
+import random
 import re
-import sys
+import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,9 +19,12 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.significance import interval, resampled
 from segue.titles import make_titles
+from segue.titles.written.writer import bundled_writer, write_titles
 
 CORPORA = ("talks-bitcoin", "podcast-syntax", "podcasts", "meetings", "textbooks", "wiki-en")
+UNFAMILIAR = ("podcasts", "threeblue", "axrp", "hope-in-source", "coderefinery", "oxide")
 MOST_SEGMENTS = 1500
+RUNS, RUN_LENGTH = 25, 4  # consecutive chapters, so that the rule against repeats applies
 
 
 def word_f1(title, truth):
@@ -28,10 +35,14 @@ def word_f1(title, truth):
     return 2 * len(found & wanted) / max(1, len(found) + len(wanted))
 
 
+def edges_of(document):
+    return [0, *document.boundaries, len(document.sentences)]
+
+
 def titled_segments(corpus, split):
     rows = []
     for document in read_corpus(corpus, split):
-        edges = [0, *document.boundaries, len(document.sentences)]
+        edges = edges_of(document)
         texts = [" ".join(document.sentences[first:end]) for first, end in pairwise(edges)]
         ours = make_titles(document.document(), edges, {})
         rows += [row for row in zip(document.titles, texts, ours, strict=True) if row[0]]
@@ -46,19 +57,67 @@ def top_terms(texts):
     return [" ".join(terms[row.indices[np.argsort(-row.data, kind="stable")[:3]]]) for row in weights]
 
 
-def main(corpora, split="test"):
+def table_cells(embed, systems, truths):
+    """Give each system's cosine and word F1, then the interval of the first one's lead in cosine over the last."""
+    cosines = [100 * (embed(titles) * embed(truths)).sum(axis=1) for titles in systems]
+    overlaps = [100 * np.mean(list(map(word_f1, titles, truths))) for titles in systems]
+    cells = " | ".join(f"{c.mean():.1f} / {f:.1f}" for c, f in zip(cosines, overlaps, strict=True))
+    low, high = interval(resampled((cosines[0] - cosines[-1])[:, None]) / len(truths))
+    return f"{len(truths):,} | {cells} | {low:+.1f} to {high:+.1f}"
+
+
+def score_phrases(corpora, split):
     embed = MiniLM()
     print("| corpus | titles | Segue | first six words | top three TF-IDF terms | cosine over TF-IDF's, 95% |")
     print("|---|---|---|---|---|---|")
     for name in CORPORA:
-        truths, texts, ours = titled_segments(Path(corpora, name), split)
+        truths, texts, ours = titled_segments(corpora / name, split)
         systems = ours, [" ".join(text.split()[:6]) for text in texts], top_terms(texts)
-        cosines = [100 * (embed(titles) * embed(truths)).sum(axis=1) for titles in systems]
-        overlaps = [100 * np.mean(list(map(word_f1, titles, truths))) for titles in systems]
-        cells = " | ".join(f"{c.mean():.1f} / {f:.1f}" for c, f in zip(cosines, overlaps, strict=True))
-        low, high = interval(resampled((cosines[0] - cosines[2])[:, None]) / len(truths))
-        print(f"| `{name}` | {len(truths):,} | {cells} | {low:+.1f} to {high:+.1f} |", flush=True)
+        print(f"| `{name}` | {table_cells(embed, systems, truths)} |", flush=True)
+
+
+def sampled_runs(corpora, split):
+    """Yield runs of titled chapters, each from another episode, taking the unfamiliar shows in turn."""
+    rng = random.Random(0)
+    shows = {name: list(read_corpus(corpora / name, split)) for name in UNFAMILIAR}
+    for documents in shows.values():
+        rng.shuffle(documents)
+    for number in range(RUNS):
+        name, runs = UNFAMILIAR[number % len(UNFAMILIAR)], []
+        while not runs:
+            document = shows[name].pop()
+            windows = (range(start, start + RUN_LENGTH) for start in range(len(document.titles) - RUN_LENGTH + 1))
+            runs = [run for run in windows if all(document.titles[index] for index in run)]
+        yield name, document, rng.choice(runs)
+
+
+def score_written(corpora, split, output):
+    rows, seconds = [], 0.0
+    bundled_writer()
+    for name, labelled, run in sampled_runs(corpora, split):
+        document, edges = labelled.document(), edges_of(labelled)
+        phrases = make_titles(document, edges, {})
+        others = set(range(len(phrases))) - set(run)
+        began = time.process_time()
+        written = write_titles(document, edges, ["" if i in others else t for i, t in enumerate(phrases)], others)
+        seconds += time.process_time() - began
+        for index in run:
+            titles = {"maker": labelled.titles[index], "written": written[index], "phrase": phrases[index]}
+            rows.append({"corpus": name, "id": labelled.id, "chapter": index, **titles})
+    output.write_text(json.dumps(rows, indent=1), "utf-8")
+    truths, *systems = ([row[field] for row in rows] for field in ("maker", "written", "phrase"))
+    print("| titles | written | phrases | cosine over the phrases', 95% | CPU seconds a title |")
+    print("|---|---|---|---|---|")
+    print(f"| {table_cells(MiniLM(), systems, truths)} | {seconds / len(rows):.1f} |")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("split", nargs="?", default="test")
+    parser.add_argument("--written", type=Path, metavar="FILE")
+    arguments = parser.parse_args()
+    if arguments.written:
+        score_written(arguments.corpora, arguments.split, arguments.written)
+    else:
+        score_phrases(arguments.corpora, arguments.split)

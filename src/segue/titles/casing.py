@@ -9,7 +9,7 @@ from segue.titles.lexicon import english_lexicon
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _ABBREVIATION = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[a-z]{1,2}\d+[a-z]?|ii|iii|iv|vii|viii")
 _SHORT_FORMS = frozenset(["mr", "mrs", "ms", "dr", "st", "jr", "sr"])  # these have no vowel, yet are not initials
-_SAMPLE = 4000  # characters
+_SAMPLE = 150  # characters, evenly spaced
 
 
 def is_all_capitals(text: str) -> bool:

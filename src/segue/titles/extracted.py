@@ -1,7 +1,7 @@
 """Picks a title for each segment from among its own phrases."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -26,6 +26,7 @@ def _ranker() -> Ranker:
     return Ranker.load()
 
 
+@lru_cache(maxsize=1024)
 def title_stems(title: str) -> frozenset[str]:
     """Reduce a title to the stems of its content words, by which titles are compared."""
     words = title.lower().split()

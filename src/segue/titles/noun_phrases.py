@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container
+from functools import lru_cache
 
 import numpy as np
 
@@ -61,7 +62,8 @@ def flaws(phrases: Phrases, lang: str) -> Floats:
 
 def _words_where(phrases: Phrases, test: Callable[[str], object]) -> Bools:
     """Mark the words of the text that pass a test, which sees each distinct word once and in lower case."""
-    return np.array([bool(test(word)) for word in phrases.spellings])[phrases.types]
+    passed: Bools = np.array([bool(test(word)) for word in phrases.spellings])[phrases.types]
+    return passed
 
 
 def _words_in(phrases: Phrases, words: Container[str]) -> Bools:
@@ -69,11 +71,11 @@ def _words_in(phrases: Phrases, words: Container[str]) -> Bools:
 
 
 def _previous(marks: Bools) -> Bools:
-    return np.roll(marks, 1)
+    return np.concatenate([marks[-1:], marks[:-1]])
 
 
 def _next(marks: Bools) -> Bools:
-    return np.roll(marks, -1)
+    return np.concatenate([marks[1:], marks[:1]])
 
 
 def _count_before_last(phrases: Phrases, marks: Bools) -> Floats:
@@ -88,22 +90,31 @@ def _share_of_uses(phrases: Phrases, marks: Bools) -> Floats:
     return shares[phrases.types]
 
 
+@lru_cache(maxsize=2**16)
+def _english_traits(word: str) -> bytes:
+    """Pack a word's class, and whether it has each of eight traits, so that each word is looked up only once."""
+    roles = [word in _ARTICLES, word in _SUBJECTS, word in _BEFORE_VERB, word in _OPENS_OBJECT]
+    forms = [word.endswith("ing"), word.endswith("ed"), word in _VAGUE_NOUNS, word in _VAGUE_MODIFIERS]
+    return bytes([english_lexicon().class_of(word), *roles, *forms])
+
+
 def _english_flaws(phrases: Phrases) -> Floats:
     first, last, content, name = phrases.first, phrases.last, phrases.content, phrases.capitalised & phrases.content
-    classes = np.array(list(map(english_lexicon().class_of, phrases.spellings)))[phrases.types]
-    article = _words_in(phrases, _ARTICLES)
-    placed_as_verb = _previous(_words_in(phrases, _BEFORE_VERB)) | _next(_words_in(phrases, _OPENS_OBJECT))
+    traits = np.frombuffer(b"".join(map(_english_traits, phrases.spellings)), np.uint8).reshape(-1, 9)
+    traits = traits.T.take(phrases.types, axis=1)
+    classes = traits[0]
+    article, subject, before_verb, opens_object, ends_in_ing, ends_in_ed, vague_noun, vague_modifier = traits[1:] > 0
+    placed_as_verb = _previous(before_verb) | _next(opens_object)
     verb = (classes >= WordClass.VERB) | ((classes == WordClass.NOUN_OR_VERB) & placed_as_verb)
-    verb = (verb | _previous(_words_in(phrases, _SUBJECTS))) & content & ~name
+    verb = (verb | _previous(subject)) & content & ~name
     noun = content & ~verb & ((classes != WordClass.ADJECTIVE) | (name & _previous(name)))
-    ends_in_ing = _words_where(phrases, lambda word: word.endswith("ing"))
     # "Building a team" may open a title, and "the shared cache" may stand in one.
     gerund = ends_in_ing & (_next(article) | (verb & _next(content)))
-    participle = _words_where(phrases, lambda word: word.endswith("ed")) & _previous(article) & _next(content)
+    participle = ends_in_ed & _previous(article) & _next(content)
     before_connector = content & ~_next(content)
     misplaced = (verb & ~participle) | (before_connector & (~noun | _next(article)))
-    vague_noun = _words_in(phrases, _VAGUE_NOUNS) & ~(name & _previous(name))
-    vague_modifier = _words_in(phrases, _VAGUE_MODIFIERS) & ~name
+    vague_noun &= ~(name & _previous(name))
+    vague_modifier &= ~name
 
     faults = _count_before_last(phrases, misplaced) - (gerund & misplaced)[first] * (last > first) + ~noun[last]
     cuts_name = (name[first] & name[first - 1]) | (name[last] & name[last + 1])

@@ -1,13 +1,14 @@
 """Lists the phrases of each segment that could be its title, and measures them for the ranker."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise, repeat
+from functools import cache, lru_cache
+from itertools import count, pairwise, repeat
 
 import numpy as np
 
-from segue.models.embeddings import unit
+from segue.models.embeddings import Tokens, unit
 from segue.models.neural import bundled, fast_for
 from segue.support.arrays import Bools, Floats, Ints, running_total
 from segue.text.characters import CJK, is_cjk
@@ -24,12 +25,20 @@ _TOKEN = re.compile(
     f"https?://\\S+|(?:(?![{CJK_BREAKS}])[{CJK}]){{1,14}}|{_LETTER}+(?:['’._/&-]{_LETTER}+)*[+#]{{0,2}}|\\S|\n"
 )
 _SIMPLE_TOKEN = re.compile(r"https?://\S+|[^\W_]+(?:['’._/&-][^\W_]+)*[+#]{0,2}|\S|\n")  # the same, but quicker
+_ASCII_TOKEN = re.compile(r"https?://\S+|[a-zA-Z0-9]++(?:['._/&-][a-zA-Z0-9]++)*+[+#]{0,2}|\S|\n")  # quicker still
 _NOT_SIMPLE = re.compile(f"[{CJK}{_MARKS}]")
 _CONTRACTION = re.compile(r"(?:n't|'(?:ll|re|ve|d|m))$")
 _ELIDED_ARTICLE = re.compile(r"[ld]['’](?=\w)", re.I)  # French, as in "l'eau"
 _ELIDED_PRONOUN = re.compile(r"(?:[cjmnst]|\w*qu)'|.*-(?:je|tu|ils?|elles?|on|nous|vous|moi|là)$")
 # A phrase begins and ends with content words, may hold connectors, and never crosses a barrier.
 _CONTENT, _CONNECTOR, _BARRIER = range(3)
+
+
+def _split(text: str) -> list[str]:
+    """Split a text into words, punctuation marks and line breaks."""
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text)
+    return (_TOKEN if _NOT_SIMPLE.search(text) else _SIMPLE_TOKEN).findall(text)
 
 
 def stem(word: str) -> str:
@@ -54,10 +63,13 @@ def _kind(word: str, lang: str) -> int:
         return _BARRIER
     if word in CONNECTORS:
         return _CONNECTOR
-    unusable = len(word) < 2 or len(word) > 30 or "://" in word or not any(map(str.isalpha, word))
+    unusable = (
+        len(word) < 2 or len(word) > 30 or "://" in word or not (word[0].isalpha() or any(map(str.isalpha, word)))
+    )
     if word.isdigit() and len(word) < 5:
         return _CONNECTOR
-    return _BARRIER if unusable or word.removesuffix("'s") in FILLERS or _CONTRACTION.search(word) else _CONTENT
+    is_filler = word.removesuffix("'s") in FILLERS or ("'" in word and _CONTRACTION.search(word))
+    return _BARRIER if unusable or is_filler else _CONTENT
 
 
 @lru_cache(maxsize=2**16)
@@ -71,14 +83,31 @@ def _describe(spelling: str, lang: str) -> tuple[str, str, bytes]:
     return (
         word,
         stem(word),
-        bytes([_kind(word, lang), min(len(word) + 1, 255), is_cjk(word[0]), capitals, word == "\n"]),
+        bytes(
+            [_kind(word, lang), min(len(word) + 1, 255), not word.isascii() and is_cjk(word[0]), capitals, word == "\n"]
+        ),
     )
 
 
 def _number(keys: Sequence[str]) -> tuple[list[str], Ints]:
     """List the distinct keys, and give each key's place in that list."""
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+    numbers = defaultdict[str, int](count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+    return list(numbers), places
+
+
+@cache
+def _english_vocabulary() -> dict[str, int]:
+    return {token: number for token, number in bundled().table.tokenizer.vocabulary().items() if token.isalnum()}
+
+
+def _english_tokens(words: Sequence[str]) -> Tokens:
+    """Tokenize lower-case words. Most are one token, and looking those up is far quicker than the tokenizer is."""
+    ids = np.fromiter(map(_english_vocabulary().get, words, repeat(-1)), np.int64, len(words))
+    known, unknown = np.flatnonzero(ids >= 0), np.flatnonzero(ids < 0)
+    others = bundled().table.tokenize([words[row] for row in unknown.tolist()])
+    both = Tokens.join([Tokens(ids[known], np.ones_like(known)), others])
+    return both.take(np.argsort(np.append(known, unknown)))
 
 
 class Phrases:
@@ -100,7 +129,7 @@ class Phrases:
     """
 
     def __init__(self, segments: Sequence[str], lang: str = ENGLISH) -> None:
-        split = [(_TOKEN if _NOT_SIMPLE.search(text) else _SIMPLE_TOKEN).findall(f"\n{text}\n\n") for text in segments]
+        split = [_split(f"\n{text}\n\n") for text in segments]
         self._words = [word for words in split for word in words]
         offsets = running_total(np.array([len(words) for words in split]))
         self._segment = np.repeat(np.arange(len(split)), np.diff(offsets))
@@ -115,19 +144,21 @@ class Phrases:
         )
 
         # The ranker knows words by their English tokens; their meaning comes from the language's own table.
-        tokens, table = bundled().table.tokenize(self.spellings), fast_for(lang).table
+        tokens, table = _english_tokens(self.spellings), fast_for(lang).table
         padded = np.append(tokens.ids, 0)
         ends = np.column_stack([tokens.offsets[:-1], tokens.offsets[1:] - 1])
         self.type_tokens = padded[np.where(tokens.lengths[:, None] > 0, ends, -1)]  # its first and its last
         self.type_vectors = table.sums(tokens if lang == ENGLISH else table.tokenize(self.spellings))
+        self._norms = np.sqrt(np.einsum("ij,ij->i", self.type_vectors, self.type_vectors) + 1e-12)
         if lang != ENGLISH:  # the table weighs down the function words of languages that have no list here
-            common = np.linalg.norm(self.type_vectors, axis=1)[self.types] < _FUNCTION_WORD_WEIGHT
+            common = self._norms[self.types] < _FUNCTION_WORD_WEIGHT
             kinds = np.where(common & (kinds == _CONTENT) & (unspaced == 0), _BARRIER, kinds)
         self.content = kinds == _CONTENT
 
         self.capitalised = capitals > np.roll(breaks, 1)
-        elided = [lang == "fr" and bool(_ELIDED_ARTICLE.match(word)) for word in self.spellings]
-        self.elided = np.array(elided)[self.types]
+        self.elided = np.zeros(len(self.types), bool)
+        if lang == "fr":
+            self.elided = np.array([bool(_ELIDED_ARTICLE.match(word)) for word in self.spellings])[self.types]
 
         self.first, self.last, self._identity = self._enumerate(kinds, unspaced > 0, running_total(characters))
         self.segment_edges = np.searchsorted(self.first, offsets).tolist()
@@ -186,16 +217,16 @@ class Phrases:
         pairs, pair, counts = np.unique(keys, return_inverse=True, return_counts=True)
         owner, word = np.divmod(pairs, len(self.type_vectors))
         typical, distinctive = np.zeros((2, len(self.types)))
-        vectors, directions = self.type_vectors, unit(self.type_vectors)
-        mean = np.bincount(word, counts, len(vectors)) @ vectors / max(1, len(content))
-        cosines = np.zeros((len(pairs), 2))
-        bounds = np.searchsorted(owner, np.arange(segments + 1))
-        for low, high in pairwise(bounds):
-            total = counts[low:high] @ vectors[word[low:high]]
-            centres = unit(np.array([total, total - 0.8 * counts[low:high].sum() * mean]))
-            cosines[low:high] = directions[word[low:high]] @ centres.T
-        typical[content], distinctive[content] = cosines[pair].T
-        rarity = np.minimum(np.linalg.norm(vectors, axis=1), 1)[self.types]
+        vectors = self.type_vectors
+        weights = counts.astype(np.float32)
+        mean = np.bincount(word, counts, len(vectors)).astype(np.float32) @ vectors / max(1, len(content))
+        products = np.zeros((len(pairs), 2), np.float32)
+        for low, high in pairwise(np.searchsorted(owner, np.arange(segments + 1)).tolist()):
+            own = vectors[word[low:high]]
+            total = weights[low:high] @ own
+            products[low:high] = own @ unit(np.array([total, total - 0.8 * weights[low:high].sum() * mean])).T
+        typical[content], distinctive[content] = (products / self._norms[word, None])[pair].T
+        rarity = np.minimum(self._norms, 1)[self.types]
 
         def total_of(values: Floats | Bools) -> Floats:
             """Sum a value over each phrase's content words."""

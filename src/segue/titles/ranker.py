@@ -38,6 +38,9 @@ class Ranker:
     def scores(self, phrases: Phrases) -> Floats:
         """Score every phrase. Higher is more like a title."""
         words = np.tanh(self.opening[phrases.type_tokens[:, 0]] + self.closing[phrases.type_tokens[:, 1]])
-        around = words[context(phrases)].reshape(-1, PLACES * words.shape[1])
-        scores: Floats = np.maximum(np.hstack([around, phrases.measures]) @ self.hidden + self.bias, 0) @ self.output
+        width = PLACES * words.shape[1]
+        hidden = words.take(context(phrases), axis=0).reshape(-1, width) @ self.hidden[:width]
+        hidden += phrases.measures @ self.hidden[width:]
+        hidden += self.bias
+        scores: Floats = np.maximum(hidden, 0, out=hidden) @ self.output
         return scores

@@ -1,0 +1,98 @@
+"""Trains the title writer's low-rank updates: `python -m segue.training.titles.writer CORPORA OUTPUT`.
+
+The base model reads each prompt unchanged, in the same 8-bit graph as at inference. Only the cue and the title pass
+through the updates, so a step costs little more than reading its prompts. An interrupted run resumes.
+"""
+
+import io
+import logging
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from segue.models.downloads import download
+from segue.models.folder import write_folder
+from segue.support.arrays import Floats
+from segue.titles.written.base import SMOLLM2, Base, BaseWeights
+from segue.titles.written.language_model import LanguageModel
+from segue.titles.written.prompts import CUE
+from segue.titles.written.writer import METHOD, UPDATES
+from segue.training.loop import Plan, fit
+from segue.training.titles.examples import SOURCES, Example, read_examples
+from segue.training.titles.network import WriterNetwork
+
+_DEV_SOURCES = {"changelog": 16, "talks-bitcoin": 16}
+
+
+class Settings(NamedTuple):
+    """The defaults made the bundled updates."""
+
+    steps: int = 440
+    batch: int = 4
+    rank: int = 4
+    rate: float = 7e-4
+    warm_up: int = 10  # steps
+
+    def rate_at(self, step: int) -> float:
+        """The rate rises, holds, and then falls to zero over the second half of the run."""
+        return self.rate * min(1, (step + 1) / self.warm_up, 2 * (1 - step / self.steps))
+
+
+def title_loss(network: WriterNetwork, reader: LanguageModel, examples: Sequence[Example]) -> Tensor:
+    """Give the mean cross-entropy of the titles' tokens, the closing token included."""
+    cue = reader.encode(CUE)
+    titles = [reader.encode(f" {example.title}") for example in examples]
+    caches = [reader.read(reader.encode(example.prompt))[1] for example in examples]
+    logits = network([cue + title for title in titles], caches, len(cue) - 1)
+    wanted = [token for title in titles for token in (*title, reader.base.end_token)]
+    return torch.nn.functional.cross_entropy(logits, torch.tensor(wanted))
+
+
+def train_writer(
+    train: Sequence[Example], dev: Sequence[Example], output: Path, base: Base, settings: Settings
+) -> None:
+    """Train on the examples in their order, and write a model folder. `dev` is only reported on."""
+    torch.manual_seed(0)
+    reader = LanguageModel(base, {})
+    network = WriterNetwork(base.shape, BaseWeights(download(base.weights, "train later")), settings.rank)
+
+    def losses(first_step: int) -> Iterator[Tensor]:
+        for start in count(first_step * settings.batch, settings.batch):
+            yield title_loss(network, reader, [train[(start + row) % len(train)] for row in range(settings.batch)])
+
+    def on_dev() -> dict[str, float]:
+        with torch.no_grad():
+            return {"loss": title_loss(network, reader, dev).item()}
+
+    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0, fused=True)
+    work = output / "unfinished"
+    work.mkdir(parents=True, exist_ok=True)
+    fit(network, Plan(settings.steps, settings.steps, 0, optimizer, settings.rate_at, losses, on_dev), work)
+    write_updates(output, {name: values.numpy() for name, values in network.state_dict().items()}, base, settings)
+    shutil.rmtree(work)
+
+
+def write_updates(output: Path, updates: dict[str, Floats], base: Base, settings: Settings) -> None:
+    """Write the updates, in 16 bits, as a model folder."""
+    archive = io.BytesIO()
+    np.savez(archive, allow_pickle=False, **{name: values.astype(np.float16) for name, values in updates.items()})
+    training = {"base": base.weights.repository, "revision": base.weights.revision, **settings._asdict()}
+    write_folder(output, f"{METHOD}-1", METHOD, {UPDATES: archive.getvalue()}, training=training)
+
+
+def main(corpora: Path, output: Path) -> None:
+    """Train with the default settings on the corpora that may be shipped."""
+    train, dev = read_examples(corpora, "train", SOURCES), read_examples(corpora, "dev", _DEV_SOURCES)
+    train_writer(train, dev, output, SMOLLM2, Settings())
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    main(*map(Path, sys.argv[1:]))
