@@ -2,8 +2,11 @@ import re
 
 import pytest
 
-import segue
 from segue.text.stop_words import CONNECTORS, FILLERS
+from segue.titles.casing import title_case
+from segue.titles.extracted import fill_titles, repeats
+from segue.titles.noun_phrases import INCOMPLETE, flaws
+from segue.titles.phrases import Phrases
 
 
 @pytest.mark.parametrize("bare", [False, True])
@@ -39,12 +42,58 @@ def test_chinese(segmenter):
     assert 2 <= len(title) <= 14
 
 
-def test_a_function_gives_titles_and_a_failure_keeps_ours(talk):
-    def title(text):
-        if text == talk[1].text:
-            raise RuntimeError("quota")
-        return f" {len(text)} "
+def title_of(text, lang="en"):
+    titles = [None]
+    fill_titles(titles, [text], 0, lang)
+    return titles[0]
 
-    with pytest.warns(segue.SegueWarning, match=r"segment 2 \(quota\)"):
-        titled = talk.retitle(title)
-    assert [segment.title for segment in titled[:2]] == [str(len(talk[0].text)), talk[1].title]
+
+@pytest.mark.parametrize(
+    ("lang", "text", "whole", "broken"),
+    [
+        ("en", "you can do amazing work with a search engine", "search engine", "do amazing"),
+        ("en", "net sales grew to three billion", "net sales", "three billion"),
+        ("en", "we like the supply chain crisis", "supply chain crisis", "supply chain"),
+        ("en", "it is about building a team", "building a team", "building"),
+        ("de", "Wir wollen eine eigene Software bauen.", "eigene Software", "Software bauen"),
+        ("es", "Vamos a pintar la casa de campo.", "casa de campo", "pintar la casa"),
+    ],
+)
+def test_only_whole_noun_phrases_are_free_of_flaws(lang, text, whole, broken):
+    phrases = Phrases([text], lang)
+    costs = {phrases.text(row): cost for row, cost in enumerate(flaws(phrases, lang))}
+    assert costs[whole] < INCOMPLETE
+    assert costs[broken] > costs[whole]
+
+
+@pytest.mark.parametrize(
+    ("lang", "filler", "sentence", "title"),
+    [
+        ("de", "Das ist halt irgendwie eigentlich so, genau.", "Die Datenbank ist es.", "Datenbank"),
+        ("es", "Bueno, pues, o sea, entonces digamos, vale.", "Es la inflación.", "Inflación"),
+        ("fr", "Euh, du coup, en fait, voilà, j'ai genre un truc.", "C'est l'agriculture.", "Agriculture"),
+        ("pt", "Então, tipo assim, né, a gente tá aí, cara.", "É a inflação.", "Inflação"),
+    ],
+)
+def test_spoken_filler_is_no_title(lang, filler, sentence, title):
+    assert title_of("\n".join([filler] * 5), lang) == "Part 1"
+    assert title_of("\n".join([*[filler] * 5, sentence]), lang) == title
+
+
+def test_two_subjects_are_joined_only_if_they_are_spoken_of_together():
+    padding = "so it is what it is.\n" * 25
+    apart = f"it is the compost heap.\n{padding}it is the garden soil.\n{padding}" * 3
+    together = f"it is the compost heap.\nit is the garden soil.\n{padding}" * 3
+    assert " and " not in title_of(apart)
+    assert set(title_of(together).lower().split(" and ")) == {"compost heap", "garden soil"}
+
+
+def test_a_title_that_adds_nothing_to_its_neighbour_repeats_it():
+    assert repeats("Gemischte Tüten", [None, "Gemischte Tüten im Laden"])
+    assert repeats("Slug", ["Slugs and snails"])
+    assert not repeats("Slug pellets", ["Slugs and snails"])
+
+
+def test_captions_in_capitals_get_ordinary_case():
+    assert title_of("THE GULF COAST IS IT.\nIT IS THE GULF COAST.") == "Gulf Coast"
+    assert title_case("THE FBI'S VISIT TO MR SMITH AND CNN", "en") == "The FBI's Visit to Mr Smith and CNN"

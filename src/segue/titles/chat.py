@@ -6,11 +6,11 @@ import json
 import os
 import random
 import re
-import time
 import urllib.error
 import urllib.request
 from email.message import Message
 from email.utils import parsedate_to_datetime
+from time import monotonic, sleep, time
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -121,20 +121,20 @@ class ChatClient:
                 wait = max(wait, _requested_wait(response.headers))
                 if wait > _LONGEST_WAIT:
                     raise LastingError(f"{self._describe(response)}, and asks for a wait of {wait:.0f} seconds")
-            time.sleep(wait)
+            sleep(wait)
         return self._post(body)
 
     def _post(self, body: bytes) -> _Response:
         headers = {"Content-Type": "application/json", "Accept": "application/json", "User-Agent": "segue"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
-        deadline = time.monotonic() + self._timeout
+        deadline = monotonic() + self._timeout
         try:
             with self._opener.open(urllib.request.Request(self._url, body, headers), timeout=self._timeout) as response:
                 content = b""
                 while len(content) <= _LONGEST_RESPONSE and (piece := response.read1(2**16)):
                     content += piece
-                    if time.monotonic() > deadline:
+                    if monotonic() > deadline:
                         raise TimeoutError
         except (OSError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, urllib.error.URLError) else error
@@ -199,6 +199,6 @@ def _requested_wait(headers: Message) -> float:
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", value):
         return float(value)
     try:
-        return parsedate_to_datetime(value).timestamp() - time.time()
+        return parsedate_to_datetime(value).timestamp() - time()
     except (ValueError, OverflowError):
         return 0.0

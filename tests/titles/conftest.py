@@ -1,0 +1,53 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from segue.titles import chat
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        mock = self.server.mock
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        mock.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=request))
+        mock.prompts.append(request["messages"][-1]["content"])
+        answer = mock.script.pop(0) if mock.script else mock.answer(request)
+        if answer == "hang":
+            mock.finished.wait()
+        if answer in ("hang", "drop"):
+            return
+        if isinstance(answer, str):
+            answer = 200, {"choices": [{"message": {"content": answer}, "finish_reason": "stop"}]}
+        status, body, *headers = answer
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
+        self.send_response(status)
+        for name, value in [("Content-Length", len(content)), *headers]:
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A chat server on loopback. It gives the answers in `script`, and then those of the function `answer`.
+
+    An answer is a reply's text, "hang", "drop", or a status, a body and any headers. `waits` records the client's
+    pauses, which are skipped.
+    """
+    mock = SimpleNamespace(script=[], requests=[], prompts=[], waits=[], finished=threading.Event())
+    mock.answer = lambda request: f"Reply {len(mock.requests)}"
+    monkeypatch.setattr(chat, "sleep", mock.waits.append)
+    for name in (chat.KEY_VARIABLE, "OPENAI_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as running:
+        running.mock, mock.url = mock, f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        yield mock
+        mock.finished.set()
+        running.shutdown()

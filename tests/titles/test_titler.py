@@ -1,0 +1,55 @@
+import importlib.util
+import pickle
+import sys
+
+import pytest
+
+import segue
+from segue.cli import titling
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"titles": "best"}, "titles='best' is not valid"),
+        ({"llm": "http://localhost"}, "add llm_model"),
+        ({"llm_model": "small"}, "add llm$"),
+        ({"llm": 1}, "give a string"),
+        ({"llm": "http://localhost", "llm_model": "small", "title_command": "cat"}, "both choose the titles"),
+        ({"titles": "phrases", "title_command": "cat"}, "conflict"),
+        ({"title_command": " "}, "is empty"),
+        ({"title_timeout": 0}, "give seconds"),
+        ({"title_timeout": float("nan")}, "give seconds"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(segue.InputError, match=message):
+        segue.Titler(**options)
+
+
+def test_written_titles_name_their_extra(monkeypatch):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    with pytest.raises(segue.SegueError, match="'titles' extra"):
+        segue.Titler(titles="written")
+
+
+def test_it_pickles_and_by_default_changes_nothing(talk):
+    assert pickle.loads(pickle.dumps(segue.Titler())).apply(talk) is talk
+
+
+def test_an_empty_text(segmenter, server):
+    titler = segue.Titler(llm=server.url, llm_model="small", summaries=True)
+    assert len(titler.apply(segmenter.split(""))) == len(server.requests) == 0
+
+
+def test_a_title_edited_by_hand_is_kept(talk, server):
+    titled = talk.recut(count=2).with_titles(["Mine", None])
+    edited = titled._copy(edits=titled.edits._replace(renamed=frozenset([0])))
+    assert segue.Titler(llm=server.url, llm_model="small").apply(edited).titles == ["Mine", "Reply 1"]
+
+
+@pytest.mark.parametrize(("terminal", "titles", "shown"), [(True, None, 1), (False, None, 0), (True, "phrases", 0)])
+def test_written_titles_are_mentioned_on_a_terminal(monkeypatch, capsys, terminal, titles, shown):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    titling.mention_written_titles(segue.Titler(titles=titles))
+    assert capsys.readouterr().err.count("--titles written") == shown
