@@ -32,7 +32,7 @@ def test_an_address_is_completed(given, complete):
 
 @pytest.mark.parametrize("url", ["", "localhost:11434", "file:///notes", "http://", "http://a:b", "http://me:pw@a/"])
 def test_a_bad_address_is_refused(url):
-    with pytest.raises(segue.InputError, match="^llm") as refusal:
+    with pytest.raises(segue.InputError, match=r"^llm") as refusal:
         endpoint(url)
     assert "pw" not in str(refusal.value)
 

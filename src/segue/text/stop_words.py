@@ -1,6 +1,6 @@
 """Words that say little of a topic: titles cannot begin or end with them, and the lexical methods drop them."""
 
-# These may stand inside a title.
+# Connectors may stand inside a title, but not at either end.
 CONNECTORS = frozenset(
     """
     a an the of and or for in on to with from at as by vs versus between without into
@@ -14,7 +14,7 @@ FOREIGN_CONNECTORS = frozenset(
     """.split()
 )
 
-# These may not stand in one at all.
+# Fillers may not stand anywhere in a title.
 FILLERS = frozenset(
     """
     i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers
@@ -53,7 +53,7 @@ FOREIGN_FILLERS = frozenset(
 # In text without spaces, these end a phrase: Chinese function words, and all of hiragana.
 CJK_BREAKS = "的了是在和与與及等也就都而被把将將从從或这這那我你他她它们們吗呢吧着很并並于於以之其\u3040-\u309f"
 
-# What apostrophes leave, and the marks of time and number that every kind of story has.
+# The pieces of contractions that are split at the apostrophe, and a few words that occur in every kind of story.
 _LEFTOVERS = "do don doesn didn isn aren wasn weren hasn haven hadn won wouldn couldn shouldn ll re ve two three mr"
 STOP_WORDS = (
     CONNECTORS

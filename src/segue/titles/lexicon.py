@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from segue.models.neural import BUNDLED
+from segue.models.bundled import BUNDLED
 
 LEXICON = BUNDLED / "titles-lexicon.json"
 VERSION = 1

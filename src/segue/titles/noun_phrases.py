@@ -14,6 +14,7 @@ from segue.titles.phrases import Phrases
 # What each flaw takes from the ranker's score.
 UNGRAMMATICAL, INCOMPLETE, WEAK = 8.0, 3.0, 1.5
 
+_VOWELS = frozenset("aeiouy")
 _ARTICLES = frozenset(["a", "an", "the"])
 _SUBJECTS = frozenset("i we you he she they will would can could should might must don't didn't doesn't can't".split())
 _BEFORE_VERB = _SUBJECTS | {"to", "it", "that", "who", "which", "not", "just", "let's", "also", "gonna"}
@@ -94,7 +95,8 @@ def _share_of_uses(phrases: Phrases, marks: Bools) -> Floats:
 def _english_traits(word: str) -> bytes:
     """Pack a word's class, and whether it has each of eight traits, so that each word is looked up only once."""
     roles = [word in _ARTICLES, word in _SUBJECTS, word in _BEFORE_VERB, word in _OPENS_OBJECT]
-    forms = [word.endswith("ing"), word.endswith("ed"), word in _VAGUE_NOUNS, word in _VAGUE_MODIFIERS]
+    is_ing_form = word.endswith("ing") and not _VOWELS.isdisjoint(word[:-3])  # "bring" is not one
+    forms = [is_ing_form, word.endswith("ed"), word in _VAGUE_NOUNS, word in _VAGUE_MODIFIERS]
     return bytes([english_lexicon().class_of(word), *roles, *forms])
 
 

@@ -18,7 +18,8 @@ from segue.titles.fillers import SPOKEN_FILLERS
 
 MEASURES = 22  # of each phrase
 _MOST_WORDS, _MOST_CHARACTERS = 6, 60
-_FUNCTION_WORD_WEIGHT = 0.33  # a word whose vector is shorter than this is taken for a function word
+# A word whose vector is shorter than this is taken for a function word. A list of filler makes that less necessary.
+_FUNCTION_WORD_WEIGHT, _WEIGHT_WITH_LIST = 0.33, 0.2
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"  # \w lacks these
 _LETTER = f"(?:[^\\W_{CJK}]|[{_MARKS}])"
 _TOKEN = re.compile(
@@ -151,7 +152,7 @@ class Phrases:
         self.type_vectors = table.sums(tokens if lang == ENGLISH else table.tokenize(self.spellings))
         self._norms = np.sqrt(np.einsum("ij,ij->i", self.type_vectors, self.type_vectors) + 1e-12)
         if lang != ENGLISH:  # the table weighs down the function words of languages that have no list here
-            common = self._norms[self.types] < _FUNCTION_WORD_WEIGHT
+            common = self._norms[self.types] < (_WEIGHT_WITH_LIST if lang in SPOKEN_FILLERS else _FUNCTION_WORD_WEIGHT)
             kinds = np.where(common & (kinds == _CONTENT) & (unspaced == 0), _BARRIER, kinds)
         self.content = kinds == _CONTENT
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from segue.models.neural import BUNDLED
+from segue.models.bundled import BUNDLED
 from segue.support.arrays import Floats, Ints
 from segue.titles.phrases import Phrases
 

@@ -19,6 +19,7 @@ _SHORTEST, _LONGEST, _MOST_WORDS = 10, 35, 55  # words in a good sentence, and i
 _MOST_CHARACTERS = 400
 _RUNNER_UP = 0.15  # a second sentence must score within this of the first
 _REDUNDANT = 0.8  # the cosine above which two sentences say the same
+_BULLET = re.compile(r"^(?:[-*+•]|>+) ")  # of a list item, a quotation or a new speaker
 _CLOSED = re.compile(r"[.!?…。！？।؟][\"'”’»)」]*$")
 # What makes a sentence read badly on its own, and how much each case takes from its cosine.
 _FLAWS = (
@@ -54,7 +55,7 @@ def _make_summaries(document: Document, edges: Sequence[int]) -> list[str]:
     def sentences_of(first: int, end: int) -> list[str]:
         low, high = np.searchsorted(prose, [first, end])
         rows = (prose[low:high].tolist() or range(first, end))[:_READ]
-        return [" ".join(document.text[offsets[row] : offsets[row + 1]].split()) for row in rows]
+        return [_BULLET.sub("", " ".join(document.text[offsets[row] : offsets[row + 1]].split())) for row in rows]
 
     # The vectors are computed twice so that only one segment's are held at a time.
     centres = [table.sums(table.tokenize(sentences_of(*span))).sum(axis=0) for span in pairwise(edges)]

@@ -11,10 +11,11 @@ def notes(result: SegmentationData) -> str:
     """Write one list item for each segment. A segment without a summary gets its own most telling sentences."""
     items = []
     summaries = summaries_of(result.document, result.edges, result.given_summaries)
-    for segment, summary in zip(result, summaries, strict=True):
+    for index, (segment, summary) in enumerate(zip(result, summaries, strict=True)):
         heading = one_line(segment.title)
         if segment.start_time is not None:
-            heading = f"{format_time(segment.start_time)} {heading}"
+            start = segment.start_time if index else result.document.origin  # as in a list of chapters
+            heading = f"{format_time(start)} {heading}"
         paragraphs = [f"**{escape(heading.strip())}**"] if heading.strip() else []
         if summary.strip():
             paragraphs.append(escape(one_line(summary)))

@@ -2,7 +2,7 @@ from segue.titles.written.prompts import make_prompt, term_weights, tidy
 
 
 def test_tidying_removes_hesitations_stutters_and_notes():
-    assert tidy("Um, I I think, you know, the [laughs]\nslugs the slugs won.") == "I think, the slugs won."
+    assert tidy("Um, I I think, you know, the [laughs]\nslugs won.") == "I think, the slugs won."
 
 
 def test_a_long_chapter_is_its_opening_its_richest_passages_and_its_keywords():

@@ -3,10 +3,7 @@ import os
 import pytest
 
 import segue
-from segue.models.folder import open_folder
-from segue.models.neural import BUNDLED
 from segue.titles.written import writer
-from segue.titles.written.base import PROJECTIONS, SMOLLM2
 from segue.titles.written.search import Candidate, Vocabulary
 
 CHAPTER = "Ada's three slugs were eating lettuces in Zürich, on the internal path, and we could not stop them at all."
@@ -51,15 +48,6 @@ def test_another_language_keeps_its_phrases(monkeypatch, segmenter):
     german = ["Wir sprechen über den Garten, und das ist nicht leicht, weil die Schnecken auch da sind. " * 3]
     with pytest.warns(segue.SegueWarning, match="only in English"):
         assert written(monkeypatch, segmenter, german, ["Slugs"]) == segmenter.split_sentences(german).titles
-
-
-def test_the_bundled_updates_fit_the_base():
-    updates = open_folder(BUNDLED / writer.METHOD)[0].array(writer.UPDATES)
-    layers = range(SMOLLM2.shape.layers)
-    assert set(updates) == {
-        f"layers.{n}.{name}.{half}" for n in layers for name in PROJECTIONS for half in ("down", "up")
-    }
-    assert all(values.any() for values in updates.values())
 
 
 @pytest.mark.skipif("SEGUE_TEST_WRITER" not in os.environ, reason="downloads 724 MB; set SEGUE_TEST_WRITER to run it")

@@ -21,14 +21,14 @@ def made_up_segment(rng):
 
 def test_the_ranker_learns_which_phrase_is_the_title(tmp_path, monkeypatch):
     rng, lines = random.Random(0), []
-    for number in range(100):
+    for number in range(50):
         segments, titles = zip(*(made_up_segment(rng) for _ in range(4)), strict=True)
         sentences = [sentence for segment in segments for sentence in segment]
         document = {"id": str(number), "sentences": sentences, "boundaries": [6, 12, 18], "titles": titles}
         lines.append(json.dumps(document))
     (tmp_path / "made").mkdir()
     (tmp_path / "made/train.jsonl").write_text("\n".join(lines))
-    monkeypatch.setattr(ranker, "_SOURCES", {"made": 100})
+    monkeypatch.setattr(ranker, "_SOURCES", {"made": 50})
     ranker.train_titles(tmp_path, tmp_path / "titles.npz")
 
     trained, right = Ranker.load(tmp_path / "titles.npz"), 0

@@ -47,6 +47,8 @@ class Vocabulary:
     def allows(self, title: str, finished: bool) -> bool:
         """Check every word of a title. In an unfinished one, the last word need only begin an allowed word."""
         title = title.lower().replace("’", "'")
+        if title == " ":  # a number is spelt as a space and then its digits
+            return not finished
         if not _CHARACTERS.fullmatch(title) or "\ufffd" in (title if finished else title[:-1]):
             return False
         title = title.removesuffix("\ufffd")

@@ -6,8 +6,8 @@ from functools import cache
 
 from segue.document import Document
 from segue.errors import warn
+from segue.models.bundled import BUNDLED
 from segue.models.folder import open_folder
-from segue.models.neural import BUNDLED
 from segue.support.progress import progress_bar
 from segue.text.characters import without_surrogates
 from segue.text.languages import ENGLISH

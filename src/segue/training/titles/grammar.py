@@ -1,4 +1,4 @@
-"""How well a phrase reads as a title, judged by the company that its words keep in a corpus."""
+"""Judges how well a phrase reads as a title from its words' usual neighbours. The ranker is trained towards this."""
 
 import re
 from collections import Counter
@@ -17,6 +17,8 @@ _AFTER_NOUN = frozenset(". , ? of is was are in for and".split())
 
 
 class Grammar:
+    """Counts how often each word of a corpus is used as a verb, as a noun, and at the end of a noun phrase."""
+
     def __init__(self, sentences: Iterable[str]) -> None:
         self._uses, self._verbal, self._nominal, self._final = (Counter[str]() for _ in range(4))
         pairs = Counter(pair for s in sentences for pair in pairwise(re.findall(r"[\w'-]+|[.,?]", s.lower())))
@@ -28,11 +30,12 @@ class Grammar:
             self._nominal[second] += uses * (first in _BEFORE_NOUN)
 
     def _verb(self, word: str) -> float:
+        """Estimate the share of a word's uses in which it is a verb."""
         guess = 0.9 if word.endswith(("ed", "ly")) else 0.1
         return (self._verbal[word] + 3 * guess) / (self._verbal[word] + self._nominal[word] + 3)
 
     def merits(self, phrases: Phrases) -> Floats:
-        """Best for a whole noun phrase of a few words, with no verb in it."""
+        """Score each phrase. A whole noun phrase of a few words, with no verb in it, scores highest."""
         verb = np.array([self._verb(word) for word in phrases.spellings])[phrases.types]
         final = np.array([(self._final[w] + 1.5) / (self._uses[w] + 3) for w in phrases.spellings])[phrases.types]
         noun = phrases.content * np.clip(1 - 2 * verb, 0, 1)
@@ -41,7 +44,7 @@ class Grammar:
         merits: Floats = (
             np.array([-0.14, 0.0, 0.03, 0.03, 0.0, -0.05])[last - first]
             - 0.2 * (verbs[last + 1] - verbs[first])
-            - 0.25 * np.clip(1 - final[last] / 0.25, 0, 1)  # it ends on a word that wants another
+            - 0.25 * np.clip(1 - final[last] / 0.25, 0, 1)  # it ends on a word that seldom ends a phrase
             - 0.12 * noun[last + 1]  # it stops inside a noun phrase
             - 0.04 * noun[first - 1]
         )

@@ -21,7 +21,7 @@ from segue.titles.ranker import PLACES, context
 from segue.training.titles.grammar import Grammar
 
 logger = logging.getLogger(__name__)
-# Corpora marked "ship", and the most documents taken from each.
+# Corpora that may be shipped, and the most documents taken from each.
 _SOURCES = {"talks-bitcoin": 604, "podcast-syntax": 237, "meetings": 162, "textbooks": 360, "peps": 553}
 _SOURCES |= {"wiki-en-nested": 500, "wiki-en": 3000}
 _WIDTH, _HIDDEN, _EPOCHS, _BATCH = 8, 48, 4, 32
@@ -30,6 +30,8 @@ _LEAST_FIT = 0.35  # a title that nothing in its segment resembles teaches nothi
 
 
 class _Case(NamedTuple):
+    """One segment's candidate phrases, and how well each fits the segment's real title."""
+
     tokens: Tensor  # phrases × PLACES × (first token, last token)
     measures: Tensor
     fit: Tensor
@@ -42,9 +44,10 @@ def _stems(text: str) -> set[str]:
 def _cases(
     document: LabelledDocument, table: StaticEmbeddings, grammar: Grammar, rng: np.random.Generator
 ) -> Iterator[_Case]:
+    """A phrase's fit is its cosine with the real title, plus their overlap in words, plus its merit as grammar."""
     spans = list(pairwise([0, *document.boundaries, len(document.sentences)]))
     texts = ["\n".join(document.sentences[first:end]) for first, end in spans]
-    if rng.random() < 0.2:  # as automatic captions have it
+    if rng.random() < 0.2:  # imitate automatic captions, which have no case or punctuation
         texts = [re.sub(r"[^\w\s']", "", text.lower()) for text in texts]
     phrases = Phrases(texts)
     tokens, merits = phrases.type_tokens[context(phrases)], grammar.merits(phrases)
@@ -94,6 +97,7 @@ class _Network(nn.Module):
 
 
 def train_titles(corpora: Path, output: Path) -> None:
+    """Train the ranker on the train splits under `corpora`, and write its weights to the file `output`."""
     table, rng = bundled().table, np.random.default_rng(0)
     torch.manual_seed(0)
     documents = [d for name, most in _SOURCES.items() for d in read_corpus(corpora / name, "train")[:most]]
@@ -107,7 +111,7 @@ def train_titles(corpora: Path, output: Path) -> None:
         batch = [cases[index] for index in rng.integers(len(cases), size=_BATCH)]
         scores = network(torch.cat([c.tokens for c in batch]), torch.cat([c.measures for c in batch]))
         pairs = zip(scores.split([len(case.fit) for case in batch]), batch, strict=True)
-        # The expected fit of the phrase picked, steadied by cross-entropy with the best-fitting ones.
+        # Maximise the expected fit of the phrase picked. A cross-entropy with the best-fitting ones steadies this.
         losses = [-4 * s.softmax(0) @ c.fit - 0.5 * s.log_softmax(0) @ (12 * c.fit).softmax(0) for s, c in pairs]
         optimizer.zero_grad()
         torch.autograd.backward(loss := torch.stack(losses).mean())
