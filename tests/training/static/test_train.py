@@ -29,7 +29,7 @@ from segue.training.static.levels import (
     guessed_tops,
     known_tops,
 )
-from segue.training.static.recurrent import RecurrentNetwork as Network
+from segue.training.static.recurrent import RecurrentNetwork
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(folder, trained, tmp_pat
     arguments, steps, loss = (
         ("train", folder, "-o", tmp_path / "model", "--recipe", folder / "tiny.toml"),
         [],
-        Network.loss,
+        RecurrentNetwork.loss,
     )
 
     def interrupted(self, batch):
@@ -70,7 +70,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(folder, trained, tmp_pat
             raise KeyboardInterrupt
         return loss(self, batch)
 
-    monkeypatch.setattr(Network, "loss", interrupted)
+    monkeypatch.setattr(RecurrentNetwork, "loss", interrupted)
     code, _, err = cli(*arguments)
     assert (code, (tmp_path / "model").exists()) == (130, False)
     assert "Run the same command" in err

@@ -13,6 +13,7 @@ from segue.training.recipe import NetworkRecipe
 from segue.training.static.batches import Batch
 from segue.training.static.network import BoundaryNetwork
 
+_ATTENTION_REACH = 3  # sentences on each side
 _OPENING = 24  # the tokens that are read from the start of a sentence
 _PLACED = [0, 1, 2, 3, -2, -1]  # the tokens that are also read with their position
 _PHRASES_AT_ONCE = 256  # sentences
@@ -98,6 +99,8 @@ class _Convolution(nn.Module):
 
 
 class _RestrictedAttention(nn.Module):
+    """Xing et al.'s restricted self-attention, as a residual layer: see `training.layers.RestrictedAttention`."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
@@ -167,7 +170,7 @@ class ConvolutionalNetwork(BoundaryNetwork):
         for number, (layer, dilation) in enumerate(zip(self.layers, _DILATIONS, strict=False)):
             states = layer(states, neighbours(-dilation, 0, dilation))
             if self.attention is not None and number == 1:
-                states = self.attention(states, neighbours(*range(-3, 4)))
+                states = self.attention(states, neighbours(*range(-_ATTENTION_REACH, _ATTENTION_REACH + 1)))
         normal: Tensor = self.norm(states)
         return normal
 
