@@ -8,7 +8,7 @@ from typing import Any
 from segue.errors import InputError, warn
 from segue.readers.formats import FORMATS
 from segue.readers.inputs import Input
-from segue.readers.transcripts.pasted import is_chapter_list as is_sparse_list
+from segue.readers.transcripts.turn_evidence import is_chapter_list as is_sparse_list
 from segue.results.chapter_list import LATEST_SECONDS, Chapter, chapters_of
 from segue.results.json_format import parse_json
 from segue.support.durations import format_time
