@@ -194,7 +194,10 @@ class ChapterOptions:
         if "at" in limits:
             limits = limits | {"at": self._shifted_pins(limits["at"])}
 
-        scored = segmenter.split(content) if isinstance(content, Document) else Segmentation._of(content)
+        if isinstance(content, Document):
+            scored = segmenter.split(content, count=limits.get("count"))  # some methods score for a known count
+        else:
+            scored = Segmentation._of(content)
         gains = chapter_gains(document, scored.evidence)
         if self.offset:
             document = document.shifted(self.offset)

@@ -4,7 +4,7 @@ from typing import Self, Unpack
 
 from segue.chunks import Chunk, make_chunks
 from segue.chunks.options import ChunkLimits, ChunkOptions
-from segue.cutting.limits import Limits, check, cut
+from segue.cutting.limits import Limits, check, check_against, cut
 from segue.readers.decoding import decode
 from segue.results import json_format
 from segue.results.segments import SegmentationData
@@ -57,6 +57,7 @@ class Segmentation(SegmentationData):
             3
         """
         checked = check(limits)
+        check_against(self.document, checked)
         document, boundaries = cut(self.document, self.evidence.gains, checked)
         recut = self.with_boundaries(boundaries, checked)
         if recut.given_titles:

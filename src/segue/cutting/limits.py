@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
@@ -114,13 +115,12 @@ def check_against(document: Document, limits: CheckedLimits) -> None:
 
 
 def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Document, list[int]]:
-    """Choose the boundaries under the limits.
+    """Choose the boundaries under limits that have passed `check` and `check_against`.
 
     The document is returned too, because a sentence that `at` pins is moved to start at exactly that time.
     """
     if not len(document):
         return document, []
-    check_against(document, limits)
     rules: list[Rule] = []
     if "count" in limits:
         rules.append(Count(OptionName("count", limits["count"]), limits["count"]))
@@ -144,7 +144,7 @@ def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Docum
                 rules.append(rule)
     if too_short:  # text shorter than a minimum is one segment, if the maximums allow that
         rules.append(Count(too_short[0].name, 1))
-    return document, choose(gains, rules, _describe(document) if rules else "")
+    return document, choose(gains, rules, partial(_describe, document))
 
 
 def totals_for(document: Document, name: str, bound: float) -> Ints | Floats:
@@ -184,5 +184,6 @@ def _pin(document: Document, times: list[float]) -> tuple[Document, Pins]:
 
 
 def _describe(document: Document) -> str:
+    """Give the size of a document, as the end of an error message."""
     length = "" if document.time_edges is None else f" over {format_time(document.time_edges[-1])}"
     return f" in a text of {len(document):,} sentences and {document.word_totals[-1]:,} words{length}"

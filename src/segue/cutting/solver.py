@@ -6,8 +6,9 @@ first unit of a later segment.
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -67,10 +68,12 @@ class _Problem:
     count: int | None
     pins: list[int]
     limits_length: bool
+    has_minimum: bool  # whether any minimum must be met, as a soft one need not be
     soft_minimums: list[SoftMinimum]
 
     @staticmethod
     def of(size: int, rules: Sequence[Rule]) -> "_Problem":
+        """Combine the rules for a text of `size` units."""
         low, high = np.zeros(size + 1, np.int64), np.arange(-1, size)
         count, pins, soft_minimums = None, set[int](), []
         for rule in rules:
@@ -88,17 +91,35 @@ class _Problem:
         for pin in ordered:  # a segment that holds a pinned unit cannot start before it
             low[pin + 1] = max(low[pin + 1], pin)
         limits_length = any(isinstance(rule, Length | SoftMinimum) for rule in rules)
-        return _Problem(np.maximum.accumulate(low), high, count, ordered, limits_length, soft_minimums)
+        has_minimum = any(isinstance(rule, Length) and not rule.most for rule in rules)
+        return _Problem(np.maximum.accumulate(low), high, count, ordered, limits_length, has_minimum, soft_minimums)
+
+    @property
+    def soft_cost(self) -> float:
+        """The cost of a segment that misses every soft minimum."""
+        return sum(minimum.cost for minimum in self.soft_minimums)
 
     def tiers(self) -> list[tuple[Ints, float]]:
         """For each subset of the soft minimums, give the latest starts that meet it and the cost of the rest."""
-        total = sum(minimum.cost for minimum in self.soft_minimums)
         tiers = []
         for size in range(len(self.soft_minimums) + 1):
             for met in combinations(self.soft_minimums, size):
-                latest = np.min([self.high, *map(_latest_starts, met)], axis=0)
-                tiers.append((latest, total - sum(minimum.cost for minimum in met)))
+                latest = reduce(np.minimum, map(_latest_starts, met), self.high)
+                tiers.append((latest, self.soft_cost - sum(minimum.cost for minimum in met)))
         return tiers
+
+    def possible_edges(self, gains: Floats) -> Ints:
+        """List the places where the best segments could start or end, if their number is free.
+
+        Some cuts are certain: the pins, and any that earns more than it can cost. Where the text between two of them
+        is short enough to be one segment, a cut that earns nothing is of no use. That rules out most of the units.
+        """
+        certain = np.zeros(len(gains), bool) if self.has_minimum else gains > 2 * self.soft_cost
+        certain[[0, *self.pins, -1]] = True
+        walls = np.flatnonzero(certain)
+        possible = certain | (gains > 0)
+        possible[:-1] |= np.repeat(self.low[walls[1:]] > walls[:-1], np.diff(walls))
+        return np.flatnonzero(possible)
 
 
 def _latest_starts(minimum: Length | SoftMinimum) -> Ints:
@@ -124,7 +145,7 @@ def best_cuts(gains: Floats, rules: Sequence[Rule]) -> list[int] | None:
     return _any_count(earned, problem) if problem.count is None else _exact_count(earned, problem, problem.count)
 
 
-def choose(gains: Floats, rules: Sequence[Rule], describe: str = "") -> list[int]:
+def choose(gains: Floats, rules: Sequence[Rule], describe: Callable[[], str] = str) -> list[int]:
     """Find the best cuts, or raise a `LimitError` that names a smallest set of rules that conflict.
 
     `describe` says in that message what was being cut, as in " in a text of 32 sentences".
@@ -142,24 +163,27 @@ def choose(gains: Floats, rules: Sequence[Rule], describe: str = "") -> list[int
         listed = [names[0]]
         for name in names[1:-1]:
             listed += [", ", name]
-        raise LimitError(*listed, " and ", names[-1], f" conflict{describe}; loosen one of them, or leave it out")
+        raise LimitError(*listed, " and ", names[-1], f" conflict{describe()}; loosen one of them, or leave it out")
     if isinstance(only := conflict[0], Length) and only.most:
         sizes = np.diff(only.totals)
         raise LimitError(
             only.name,
             f" cannot be met: sentence {sizes.argmax() + 1} alone measures {sizes.max():g}; raise the limit to that",
         )
-    raise LimitError(names[0], f" cannot be met{describe}; lower it")
+    raise LimitError(names[0], f" cannot be met{describe()}; lower it")
 
 
 def _any_count(gains: Floats, problem: _Problem) -> list[int] | None:
     """Solve for any number of segments, in linear time.
 
-    `best[j]` is the best total gain of the first j units. For each tier, a queue holds the starts that may still
-    turn out best, so that its front is the maximum of a sliding window.
+    Only the possible edges are visited, and `best[j]` is the best total gain up to the j-th of them. For each tier, a
+    queue holds the starts that may still turn out best, so that its front is the maximum of a sliding window.
     """
-    earned, low = gains.tolist(), problem.low.tolist()
-    tiers = [(high.tolist(), cost, deque[int]()) for high, cost in problem.tiers()]
+    edges = problem.possible_edges(gains)
+    earned, low = gains[edges].tolist(), edges.searchsorted(problem.low[edges]).tolist()
+    tiers = [
+        ((edges.searchsorted(high[edges], "right") - 1).tolist(), cost, deque[int]()) for high, cost in problem.tiers()
+    ]
     best, previous = [0.0], [0] * len(earned)
     for end in range(1, len(earned)):
         top = -math.inf
@@ -179,7 +203,8 @@ def _any_count(gains: Floats, problem: _Problem) -> list[int] | None:
     while start:
         cuts.append(start)
         start = previous[start]
-    return cuts[::-1]
+    chosen: list[int] = edges[cuts[::-1]].tolist()
+    return chosen
 
 
 def check_table_size(size: int, count: int) -> None:

@@ -44,7 +44,7 @@ def to_data(result: SegmentationData, with_sections: bool = True) -> dict[str, A
         "sentences": {
             "starts": document.starts.tolist(),
             **{name: values.tolist() for name, values in result.evidence.arrays.items()},
-            "times": document.times,
+            "times": None if document.sentence_times is None else document.sentence_times.tolist(),
             "speakers": document.speakers,
         },
         "markdown": document.markdown,
@@ -70,9 +70,13 @@ def _sections(result: SegmentationData) -> list[dict[str, Any]]:
 
 
 def _stamps(document: Document) -> list[list[float]] | None:
+    """List the stamps, with their offsets as whole numbers."""
     if document.stamps is None:
         return None
-    return [[int(start), int(end), *times] for start, end, *times in document.stamps.tolist()]
+    rows = document.stamps.astype(object)
+    rows[:, :2] = document.stamps[:, :2].astype(int)
+    listed: list[list[float]] = rows.tolist()
+    return listed
 
 
 def _optional_fields(result: SegmentationData) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def _require(condition: object, fault: str) -> None:
 def _rising(values: Any, name: str, largest: int) -> Ints:
     """Read a list of whole numbers that never falls, and stays between 0 and `largest`."""
     array = np.array(values, np.int64)
-    valid = all(type(value) is int for value in values) and (np.diff(array, prepend=0, append=largest) >= 0).all()
+    valid = set(map(type, values)) <= {int} and (np.diff(array, prepend=0, append=largest) >= 0).all()
     _require(valid, f"{name} are not rising whole numbers up to {largest}")
     return array
 
@@ -159,7 +159,7 @@ def _speakers(values: Any, size: int) -> tuple[str | None, ...] | None:
     if values is None:
         return None
     speakers = tuple(values)
-    are_names = all(isinstance(speaker, str | None) for speaker in speakers)
+    are_names = set(map(type, speakers)) <= {str, type(None)}
     _require(are_names and len(speakers) == size, "speakers do not match the sentences")
     return speakers
 

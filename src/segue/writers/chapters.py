@@ -6,10 +6,6 @@ import re
 from segue.errors import warn
 from segue.results.chapter_list import Chaptered, chapters_of
 from segue.writers.plain import one_line, printable
-from segue.writers.youtube import FEWEST_CHAPTERS as YOUTUBE_FEWEST  # noqa: F401
-from segue.writers.youtube import SHORTEST_SECONDS as YOUTUBE_SHORTEST  # noqa: F401
-from segue.writers.youtube import faults as youtube_faults  # noqa: F401
-from segue.writers.youtube import youtube  # noqa: F401
 
 _UNKNOWN_LENGTH = 1.0  # seconds, for a last chapter whose end is not known
 
@@ -56,8 +52,3 @@ def _with_ends(source: Chaptered) -> list[tuple[float, float, str]]:
     if chapters[-1].end is None:
         warn("the list does not say when its last chapter ends, so that one is written as a second long; correct it")
     return [(start, start + _UNKNOWN_LENGTH if end is None else end, title) for start, end, title, *_ in chapters]
-
-
-def require_times(result: Chaptered) -> float:
-    """Give the end of the speech."""
-    return chapters_of(result)[-1].end or 0.0
