@@ -84,10 +84,10 @@ def test_teachers_move_the_labels_towards_their_probabilities(folder, trained, d
     model, network = trained
     example = example_of(documents[0], model.table).span(0, 32)
     batch = collate([example], model.table, precise=False)
-    recipe = load_recipe(folder / "tiny.toml", {"teachers": [str(model.path)], "soft_targets": 0.25})
+    recipe = load_recipe(folder / "tiny.toml", {"teachers": [str(model.path), "start"], "soft_targets": 0.25})
     with torch.no_grad():
         expected = 0.75 * batch.labels + 0.25 * network(*batch[:4])[:, 0].sigmoid()
-    np.testing.assert_allclose(Teachers(recipe, model.table).softened(batch).labels, expected, atol=1e-3)
+    np.testing.assert_allclose(Teachers(recipe, model.table, model).softened(batch).labels, expected, atol=1e-3)
     with pytest.raises(segue.ModelError, match="reads other inputs"):
         Teachers(load_recipe(folder / "tiny.toml", {"teachers": ["fast"]}), model.table)
 

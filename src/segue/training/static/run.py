@@ -53,7 +53,7 @@ def train_neural(run: TrainingRun) -> None:
         table = _table(work, recipe, run.train) if base is None else base.table
         if recipe.encoder and table.tokenizer.vocabulary().get("the") != bundled().table.tokenizer.vocabulary()["the"]:
             raise InputError(f"{recipe.name}: its encoder reads only English; train from 'fast' on English text")
-        teachers = Teachers(recipe, table)
+        teachers = Teachers(recipe, table, base)
         logger.info(
             "Tokenizing, and embedding sentences that are not in the cache." if recipe.encoder else "Tokenizing."
         )

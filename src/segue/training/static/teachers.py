@@ -5,19 +5,22 @@ import torch
 
 from segue.errors import ModelError
 from segue.models.embeddings import StaticEmbeddings
-from segue.models.neural import CONVOLUTIONAL, find_model
+from segue.models.neural import CONVOLUTIONAL, NeuralFolder, find_model
 from segue.scoring.neural.features import Inputs
 from segue.scoring.neural.scorer import NeuralScorer
 from segue.support.arrays import Floats
 from segue.training.recipe import Recipe
 from segue.training.static.batches import Batch
 
+START = "start"  # as a teacher's name, this means the model that training starts from
+
 
 class Teachers:
     """A recipe's teachers. They read each batch as the student does, after its augmentation."""
 
-    def __init__(self, recipe: Recipe, table: StaticEmbeddings) -> None:
-        self._weight, self._folders = recipe.soft_targets, [find_model(name) for name in recipe.teachers]
+    def __init__(self, recipe: Recipe, table: StaticEmbeddings, base: NeuralFolder | None = None) -> None:
+        self._weight = recipe.soft_targets
+        self._folders = [base if base and name == START else find_model(name) for name in recipe.teachers]
         for folder in self._folders:
             if (folder.encoder or "") != recipe.encoder or not np.array_equal(folder.table.codes, table.codes):
                 raise ModelError(f"{folder.path}: reads other inputs than this recipe's model; choose another teacher")
