@@ -12,7 +12,7 @@ import numpy as np
 
 from segue.errors import InputError
 from segue.support.arrays import Floats, Ints, running_total
-from segue.text.characters import count_words
+from segue.text.characters import word_totals
 from segue.text.languages import ENGLISH, guess
 
 GUESSED = 7  # the level of a line of plain text that looks like a heading; Markdown's are 1 to 6
@@ -146,9 +146,8 @@ class Document:
 
     @cached_property
     def word_totals(self) -> Ints:
-        """Words before each sentence, then in all."""
-        counts = (count_words(self.text[start:end]) for start, end in pairwise(self.edges))
-        return running_total(np.fromiter(counts, np.int64, len(self)))
+        """The number of words before each sentence, and then in the whole text."""
+        return word_totals(self.text, self.edges)
 
     @cached_property
     def time_edges(self) -> Floats | None:

@@ -1,7 +1,10 @@
+import random
+from itertools import accumulate
+
 import pytest
 import regex
 
-from segue.text.characters import count_words, starts_cluster
+from segue.text.characters import cluster_starts, count_words, starts_cluster, word_totals
 
 
 @pytest.mark.parametrize(
@@ -19,7 +22,17 @@ from segue.text.characters import count_words, starts_cluster
 def test_clusters_agree_with_unicode(text):
     expected = [match.start() for match in regex.finditer(r"\X", text)]
     assert [index for index in range(len(text)) if starts_cluster(text, index)] == expected
+    assert cluster_starts(text) == expected
 
 
 def test_two_chinese_characters_are_a_word():
     assert [count_words(text) for text in ("one two\u00a0three", "你好世界。", "用 Python 写的", " ")] == [3, 2, 3, 0]
+
+
+def test_word_totals_agree_with_counting_each_span():
+    rng = random.Random(0)
+    for _ in range(300):
+        characters = rng.sample("ab é\u00a0\n\x1c\u3000\ud800。中", 5)
+        spans = ["".join(rng.choices(characters, k=rng.randrange(6))) for _ in range(rng.randrange(5))]
+        totals = word_totals("".join(spans), list(accumulate(map(len, spans), initial=0)))
+        assert totals.tolist() == list(accumulate(map(count_words, spans), initial=0))

@@ -1,12 +1,14 @@
 """Facts about characters: how words are counted, where a character ends, and what native libraries refuse."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from segue.support.arrays import Ints
+from segue.support.arrays import Ints, running_total
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
@@ -14,6 +16,9 @@ CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f"
 _CJK = re.compile(f"[{CJK}]")
 _NOT_SPACED = re.compile(f"[{CJK}{CJK_PUNCTUATION}]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SPACE = re.compile(r"\s")
+_ASCII = bytes(range(128))
+_IS_VISIBLE = bytes(not chr(byte).isspace() for byte in range(256))
 _CLUSTER_CONTEXT = 512  # characters that `regex` sees at once; it takes quadratic time over a run of flags
 
 
@@ -22,11 +27,43 @@ def is_cjk(character: str) -> bool:
     return _NOT_SPACED.match(character) is not None
 
 
+def has_cjk(text: str) -> bool:
+    """Say whether a text has any Chinese or Japanese letter."""
+    return _CJK.search(text) is not None
+
+
+def non_ascii(text: str) -> str:
+    """Leave out a text's ASCII characters. What remains is usually much quicker to search."""
+    if text.isascii():
+        return ""
+    return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
+
+
+def with_plain_spaces(text: str, others: str) -> str:
+    """Replace white space outside ASCII with plain spaces. `others` is `non_ascii(text)`."""
+    for space in set(_SPACE.findall(others)):
+        text = text.replace(space, " ")
+    return text
+
+
 def count_words(text: str) -> int:
     """Count the runs of characters between white space. Two Chinese or Japanese characters count as one word."""
     if text.isascii() or not _CJK.search(text):
         return len(text.split())
     return len(_NOT_SPACED.sub(" ", text).split()) + (len(_CJK.findall(text)) + 1) // 2
+
+
+def word_totals(text: str, edges: Sequence[int]) -> Ints:
+    """Count the words before each of some offsets, of which the first is 0. Each span counts as in `count_words`."""
+    others = non_ascii(text)
+    if has_cjk(others):
+        return running_total(np.array([count_words(text[start:end]) for start, end in pairwise(edges)], np.int64))
+    characters = with_plain_spaces(text, others).encode("ascii", "replace") + b" "
+    visible, offsets = np.frombuffer(characters.translate(_IS_VISIBLE), np.bool_), np.array(edges)
+    opens_word = visible.copy()
+    opens_word[1:] &= ~visible[:-1]
+    opens_word[offsets] = visible[offsets]
+    return np.flatnonzero(opens_word).searchsorted(offsets)
 
 
 def code_points(text: str) -> Ints:

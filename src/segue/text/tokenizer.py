@@ -3,7 +3,8 @@
 import json
 import os
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -11,20 +12,17 @@ import numpy as np
 
 from segue.support.arrays import Ints
 from segue.text.characters import without_surrogates
+from segue.text.whole_words import WholeWords, is_uncased_bert
 
-_REMEMBERED = 5_000_000  # characters of words, and 20 for each: some 30 MB
+_MOST_REMEMBERED = 5_000_000  # characters of words, with 20 more for each word; that takes some 30 MB
 
 
 def _follow_thread_limit() -> None:
-    """NumPy obeys OMP_NUM_THREADS, which Ray, Dask and joblib set for their workers. The library has its own names."""
+    """Make the library obey OMP_NUM_THREADS, which Ray, Dask and joblib set for their workers."""
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         os.environ.setdefault("RAYON_NUM_THREADS", limit)
         if limit == "1":
             os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-
-
-def _joined(rows: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
-    return np.fromiter(chain.from_iterable(rows), np.intc), np.fromiter(map(len, rows), np.int64, len(rows))
 
 
 class Tokenizer:
@@ -49,40 +47,59 @@ class Tokenizer:
             self._encode_batch = native.encode_batch_fast
             self._options = {}
         self.size: int = native.get_vocab_size()
-        # Remembering words is quicker than all but the 1.0 line's WordPiece.
-        self._direct = bool(self._options) and '"continuing_subword_prefix":"##"' in definition
+
+    @cached_property
+    def _whole_words(self) -> WholeWords | None:
+        if '"BertPreTokenizer"' not in self.definition:  # this saves parsing a large vocabulary
+            return None
+        parsed = json.loads(self.definition)
+        return WholeWords(parsed["model"]["vocab"]) if is_uncased_bert(parsed) else None
 
     def _encode(self, texts: Sequence[str], special: bool) -> Any:
         safe = [without_surrogates(text) for text in texts]
         return self._encode_batch(safe, add_special_tokens=special, **self._options)
 
-    def encode(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
-        """Every text's token ids end to end, without special tokens, and how many each text has.
+    def _remember(self, words: Iterable[str]) -> dict[str, bytes]:
+        """Encode the words that are new, and give a map from each word to its ids as packed C integers."""
+        if self._remembered > _MOST_REMEMBERED:
+            self.forget_words()
+        known = self._words
+        if new := list(set(words).difference(known)):
+            packed = [array("i", encoding.ids).tobytes() for encoding in self._encode(new, special=False)]
+            known.update(zip(new, packed, strict=True))
+            self._remembered += sum(map(len, new)) + 20 * len(new)
+        return known
 
-        Only for tokenizers whose tokens never span a space, such as WordPiece, since each distinct word
-        may be encoded once and remembered.
+    def _encode_words(self, words: list[str]) -> list[bytes]:
+        return list(map(self._remember(words).__getitem__, words))
+
+    def forget_words(self) -> None:
+        """Free the memory of the words that have been encoded so far."""
+        self._words, self._remembered = {}, 0  # a new dictionary, since another thread may be reading the old one
+
+    def encode(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """Give all the texts' token ids end to end, without special tokens, and how many each text has.
+
+        Each distinct word is encoded once and remembered. So this is only for tokenizers whose tokens never span a
+        space, such as WordPiece.
         """
-        if self._direct:
-            return _joined([encoding.ids for encoding in self._encode(texts, False)])
-        if self._remembered > _REMEMBERED:
-            self._words, self._remembered = {}, 0  # a new one, since another thread may be reading the old
-        known, split = self._words, [text.split(" ") for text in texts]
-        new = list(set(chain.from_iterable(split)).difference(known))
-        known.update(zip(new, [array("i", e.ids).tobytes() for e in self._encode(new, False)], strict=True))
-        self._remembered += sum(map(len, new)) + 20 * len(new)
+        if self._whole_words is not None:
+            return self._whole_words.encode(texts, self._encode_words)
+        split = [text.split(" ") for text in texts]
+        known = self._remember(chain.from_iterable(split))
         packed = [b"".join(map(known.__getitem__, words)) for words in split]
         ids = np.frombuffer(b"".join(packed), np.intc)
         return ids, np.fromiter(map(len, packed), np.int64, len(packed)) // ids.itemsize
 
     def count(self, texts: Sequence[str]) -> list[int]:
-        """Each text's length as a model receives it, special tokens included."""
+        """Count each text's tokens as a model receives them, special tokens included."""
         return [len(encoding) for encoding in self._encode(texts, special=True)]
 
     def framed(self, texts: Sequence[str]) -> list[Sequence[int]]:
-        """Each text's ids as a model receives them."""
+        """Give each text's ids as a model receives them, special tokens included."""
         return [encoding.ids for encoding in self._encode(texts, special=True)]
 
     def vocabulary(self) -> dict[str, int]:
-        """Ids by token, for a WordPiece or Unigram tokenizer."""
+        """Map each token to its id, for a WordPiece or Unigram tokenizer."""
         listed = json.loads(self.definition)["model"]["vocab"]
         return listed if isinstance(listed, dict) else {token: index for index, (token, _) in enumerate(listed)}

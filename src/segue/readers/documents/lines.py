@@ -8,7 +8,7 @@ import numpy as np
 from segue.document import Block, BlockKind, Document, Heading
 from segue.text.sentences import SentenceFinder
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|\Z)")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
 @dataclass(slots=True)
@@ -21,13 +21,23 @@ class Line:
     text: str  # without the white space around it
 
 
+def with_line_feeds(text: str) -> str:
+    """Replace each carriage return that stands alone, so that every line ends in a line feed at the same offset."""
+    return _LONE_RETURN.sub("\n", text) if "\r" in text else text
+
+
 def split_lines(text: str) -> list[Line]:
     """Split a text at its line breaks, of any platform."""
-    lines = []
-    for match in _LINE.finditer(text):
-        raw = match[1].lstrip("\ufeff")
-        margin = raw[: len(raw) - len(raw.lstrip(" \t"))]
-        lines.append(Line(match.start(), match.end(1), len(margin.expandtabs(4)), raw.strip()))
+    lines, start = [], 0
+    for whole in with_line_feeds(text).split("\n"):
+        raw = whole.lstrip("\ufeff")
+        indent = 0
+        if raw.startswith((" ", "\t")):
+            indent = len(raw[: len(raw) - len(raw.lstrip(" \t"))].expandtabs(4))
+        lines.append(Line(start, start + len(whole.removesuffix("\r")), indent, raw.strip()))
+        start += len(whole) + 1
+    if lines[-1].start < len(text):  # the scanners may look one line ahead
+        lines.append(Line(len(text), len(text), 0, ""))
     return lines
 
 

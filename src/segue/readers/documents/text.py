@@ -1,45 +1,48 @@
-"""Plain text: paragraphs, hard-wrapped lines, lists, and lines that look like headings."""
+"""Reads plain text, and finds its paragraphs, hard-wrapped lines, lists, and lines that look like headings."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from segue.document import GUESSED, Document, Heading
+from segue.readers.documents.lines import with_line_feeds
 from segue.text.characters import count_words, is_cjk
 from segue.text.sentences import SentenceFinder, ends_sentence
 
-LINE = re.compile(r"([^\r\n\x0c\u2028\u2029]*)(?:\r\n|[\r\n\x0c\u2028\u2029]|\Z)")
 _MARKER = re.compile(r"(?:[-*+•‣◦▪–·]|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t]+(?=\S)|[•・]|\d{1,3}[、）]")
 _RULE = re.compile(r"[-=*_~#][-=*_~# ]{2,}")
-_NOT_IN_HEADING = re.compile(r"[={}<>|\t]|://|[,，、—-]$")
+# Signs of code, a link or an unfinished clause, and a sentence that ends in citation marks, as "1947.[12][13]" does.
+_NOT_IN_HEADING = re.compile(r"[={}<>|\t]|://|[,，、—-]$|[.!?。][\"”]? ?(?:\[[^\[\]]{1,20}\])+$")
 _NARROWEST, _WIDEST = 20, 200  # columns to which prose is ever wrapped
-_HEADING_LINES = 3  # a title, a byline and a date
+_MOST_HEADING_LINES = 3  # a title, a byline and a date
+_LONGEST_HEADING = 100  # characters
+
+_Line = tuple[int, str]  # the offset of its first visible character, and its text without the white space around it
 
 
-class _Line(NamedTuple):
-    start: int  # of its first visible character
-    text: str
-
-
-class _Run(NamedTuple):
+@dataclass(slots=True)
+class _Run:
     """Lines that read as one: a wrapped paragraph, a list item, or a line that stands alone."""
 
     start: int
     end: int
-    marker: int  # length of its bullet or number
+    marker: int  # the length of its bullet or number
     after_blank: bool
 
 
 def read_text(text: str, lang: str | None = None) -> Document:
-    runs = [run for block in _blocks(text) for run in _runs(block)]
+    """Read plain text. The document's text is the string itself."""
+    runs: list[_Run] = []
+    for block in _blocks(text):
+        _add_runs(block, runs)
     finder = SentenceFinder(text, lang)
     if not runs:
         return Document(text, np.zeros(min(1, len(text)), np.int64), lang=finder.lang)
     # Without blank lines to go by, each line that stands alone is a paragraph.
-    by_line = 5 * sum(run.after_blank for run in runs[1:]) < len(runs) - 1
+    by_line = 5 * sum([run.after_blank for run in runs[1:]]) < len(runs) - 1
     headings = _heading_runs(text, runs, by_line)
     starts: list[int] = []
     paragraphs, found = [], []
@@ -56,12 +59,17 @@ def read_text(text: str, lang: str | None = None) -> Document:
 
 
 def _blocks(text: str) -> Iterator[list[_Line]]:
-    """Lines between blank ones. An underline or a row of stars counts as blank."""
+    """Group the lines that lie between blank ones. An underline or a row of stars counts as blank."""
+    text = with_line_feeds(text)
+    for line_break in "\x0c\u2028\u2029":
+        text = text.replace(line_break, "\n")
     block: list[_Line] = []
-    for match in LINE.finditer(text):
-        line = match[1].lstrip("\ufeff").lstrip()
-        if line and not (line[0] in "-=*_~#" and _RULE.fullmatch(line)):
-            block.append(_Line(match.end(1) - len(line), line.rstrip()))
+    end = -1
+    for whole in text.split("\n"):
+        end += len(whole) + 1
+        line = whole.lstrip("\ufeff").lstrip()
+        if line and not (line[0] in "-=*_~#" and _RULE.fullmatch(line.removesuffix("\r"))):
+            block.append((end - len(line), line.rstrip()))
         elif block:
             yield block
             block = []
@@ -69,27 +77,32 @@ def _blocks(text: str) -> Iterator[list[_Line]]:
         yield block
 
 
-def _runs(block: list[_Line]) -> Iterator[_Run]:
-    width = max(len(line.text) for line in block)
-    start, marker, in_list = block[0].start, _marker(block[0]), False
-    for line, following in pairwise(block):
-        in_list = in_list or bool(marker)
-        wrapped, next_marker = _wraps(line.text, following.text, width), _marker(following)
+def _add_runs(block: list[_Line], runs: list[_Run]) -> None:
+    """Join a block's wrapped lines, and append the resulting runs."""
+    start, line = block[0]
+    run = _Run(start, start + len(line), _marker_length(line), after_blank=True)
+    runs.append(run)
+    if len(block) == 1:
+        return
+    width, in_list = max(len(line) for _, line in block), False
+    for (_, previous), (start, line) in pairwise(block):
+        in_list, marker = in_list or bool(run.marker), _marker_length(line)
         # A wrapped line may begin with a number or a dash by chance.
-        if wrapped and not (next_marker and (in_list or ends_sentence(line.text))):
-            continue
-        yield _Run(start, line.start + len(line.text), marker, start == block[0].start)
-        start, marker = following.start, next_marker
-    yield _Run(start, block[-1].start + len(block[-1].text), marker, start == block[0].start)
+        opens_item = marker and (in_list or ends_sentence(previous))
+        if not opens_item and _wraps(previous, line, width):
+            run.end = start + len(line)
+        else:
+            run = _Run(start, start + len(line), marker, after_blank=False)
+            runs.append(run)
 
 
-def _marker(line: _Line) -> int:
-    match = _MARKER.match(line.text)
+def _marker_length(line: str) -> int:
+    match = _MARKER.match(line)
     return match.end() if match else 0
 
 
 def _wraps(line: str, following: str, width: int) -> bool:
-    """Whether the break after `line` is there only because the line was full."""
+    """Say whether the break after `line` is there only because the line was full."""
     if width < _NARROWEST:
         return False
     if following[0].islower() and len(line) <= _WIDEST and not ends_sentence(line):
@@ -99,24 +112,24 @@ def _wraps(line: str, following: str, width: int) -> bool:
 
 
 def _heading_runs(text: str, runs: list[_Run], by_line: bool) -> set[int]:
-    """Up to three short, unpunctuated lines that stand above a paragraph."""
+    """Find the headings, which are up to three short, unpunctuated lines above a paragraph."""
     headings: set[int] = set()
     waiting: list[int] = []
     for index, run in enumerate(runs):
-        words = text[run.start : min(run.end, run.start + 400)]
-        if (run.after_blank or by_line or waiting) and _looks_like_heading(words, run):
+        is_short = run.end - run.start <= _LONGEST_HEADING
+        if is_short and (run.after_blank or by_line or waiting) and _looks_like_heading(text[run.start : run.end], run):
             waiting.append(index)
-            continue
-        if waiting and len(waiting) <= _HEADING_LINES:
-            prose = count_words(words) >= 12 and any(stop in words for stop in ".?!。？！।")
-            if prose or (waiting[0] == 0 and len(words) > 60):
+        elif waiting:
+            words = text[run.start : min(run.end, run.start + 400)]
+            is_prose = count_words(words) >= 12 and any(stop in words for stop in ".?!。？！।")
+            if len(waiting) <= _MOST_HEADING_LINES and (is_prose or (waiting[0] == 0 and len(words) > 60)):
                 headings.update(waiting)
-        waiting = []
+            waiting = []
     return headings
 
 
 def _looks_like_heading(words: str, run: _Run) -> bool:
-    if len(words) > 100 or words[0].islower() or ends_sentence(words) or _NOT_IN_HEADING.search(words):
+    if words[0].islower() or ends_sentence(words) or _NOT_IN_HEADING.search(words):
         return False
-    bulleted = run.marker and not (words[0].isdigit() and run.after_blank)
-    return not bulleted and count_words(words) <= 14 and any(map(str.isalpha, words))
+    is_list_item = run.marker and not (words[0].isdigit() and run.after_blank)
+    return not is_list_item and count_words(words) <= 14 and any(map(str.isalpha, words))
