@@ -1,6 +1,6 @@
-"""The accuracy tables of the docs: every test corpus, both protocols, both models, and the peers.
+"""The bundled models' accuracy on every test corpus, with and without layout.
 
-python benchmarks/accuracy.py CORPORA CACHE
+python benchmarks/accuracy.py CORPORA CACHE [MODEL ...]
 
 Predictions are kept in the folder CACHE, so an interrupted run goes on where it stopped.
 """
@@ -13,33 +13,37 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import peers
 
 import segue
-from segue.evaluation.corpora import read_corpus, split_files
+from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import near_pairs
 from segue.evaluation.report import Report
 from segue.evaluation.significance import interval
 from segue.models.bundled import MULTILINGUAL
 from segue.models.neural import bundled
 from segue.scoring.neural.scorer import NeuralScorer
-from segue.training.data import sampled
 from segue.training.static.contexts import CachedEncoder
 
-CORPORA = """wiki50 clinical wiki-en wiki-en-nested textbooks peps rules choi news-reuters talks-bitcoin
-podcast-syntax podcasts meetings dialseg711 broadcast wiki-de wiki-zh news-zh guides""".split()
-COARSE = ("wiki50", "clinical")  # their labels are top-level sections
-TUNING_SENTENCES = 4000
+UNFAMILIAR_SPEECH = "podcasts threeblue axrp hope-in-source coderefinery oxide".split()
+CORPORA = [
+    *UNFAMILIAR_SPEECH,
+    *"talks-bitcoin podcast-syntax meetings dialseg711 broadcast".split(),
+    *"wiki50 clinical cities wiki-en wiki-en-nested textbooks peps blogs elife rules choi news-reuters".split(),
+    *"engineering-kiosk vcsum wiki-de wiki-zh news-zh guides".split(),
+]
+COARSE = ("wiki50", "clinical", "cities")  # their labels are top-level sections
 
 
 @cache
 def segmenter_for(model):
-    if model == "fast":
-        return segue.load()
+    """Load a bundled model. An encoder's vectors are kept on disk, since they are needed more than once."""
+    if not bundled(model).encoder:
+        return segue.load(model)
     return segue.Segmenter(NeuralScorer(bundled(model), CachedEncoder()), NeuralScorer(bundled(MULTILINGUAL)))
 
 
-def kept(path, make):
+def cached(path, make):
+    """Read a JSON file, having first written it from `make()` if it does not exist."""
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.with_suffix(".part").write_text(json.dumps(make()))
@@ -47,82 +51,67 @@ def kept(path, make):
     return json.loads(path.read_text())
 
 
-def run_peer(peer, documents, settings):
-    """For each setting, each document's boundaries."""
-    found = [[peer(d.sentences, d.document().lang, *setting) for setting in settings] for d in documents]
-    return list(zip(*found, strict=True))
-
-
-def peer_results(peer, corpora, name, documents):
-    """At its default, and at the threshold with the best Pk on this corpus's dev split, or else on wiki-en's."""
-    function, thresholds = peers.SEGMENTERS[peer]
-    dev = read_corpus(corpora / (name if "dev" in split_files(corpora / name) else "wiki-en"), "dev")
-    tuning = Report(name, [dev[index] for index in sampled(dev, TUNING_SENTENCES, seed=0)])
-    for threshold, found in zip(thresholds, run_peer(function, tuning.documents, [*zip(thresholds)]), strict=True):
-        tuning.add(threshold, found)
-    return run_peer(function, documents, [(), (min(tuning.systems, key=lambda system: system.scores["pk"]).name,)])
-
-
-def at_paragraphs(boundaries, document):
-    """The peers take no layout, so each of their cuts is moved to the nearest paragraph or turn."""
-    starts = np.array(document.paragraphs or boundaries)
-    return sorted({int(starts[np.abs(starts - boundary).argmin()]) for boundary in boundaries})
-
-
-def reports(corpora, name, folder):
-    documents = read_corpus(corpora / name)
-    for layout in (False, True)[: 1 + any(document.paragraphs for document in documents)]:
-        report = Report(name, documents, layout)
-        for model in ("fast", "accurate"):
-            results = segmenter_for(model).pipe(report.inputs, granularity="coarse" if name in COARSE else None)
-            path = folder / bundled(model).id.hash / f"{name}-{report.protocol}.json"
-            report.add(model, kept(path, lambda results=results: [result.boundaries for result in results]))
-        for peer in peers.SEGMENTERS:
-            for found in kept(folder / peer / f"{name}.json", lambda p=peer: peer_results(p, corpora, name, documents)):
-                report.add(peer, list(map(at_paragraphs, found, documents)) if layout else found)
-        yield report
+def score(name, documents, layout, models, folder):
+    report = Report(name, documents, layout)
+    for model in models:
+        results = segmenter_for(model).pipe(report.inputs, granularity="coarse" if name in COARSE else None)
+        path = folder / f"{bundled(model).id.hash}-{bundled(MULTILINGUAL).id.hash}" / f"{name}-{report.protocol}.json"
+        report.add(model, cached(path, lambda results=results: [result.boundaries for result in results]))
+    return report
 
 
 def table(title, headings, rows):
     print(f"\n### {title}\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
-    print(*(f"| {' | '.join(row)} |" for row in rows), sep="\n")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def label(report):
-    return f"`{report.name}`{', coarse' * (report.name in COARSE)}"
+    return f"`{report.name}`, coarse" if report.name in COARSE else f"`{report.name}`"
 
 
-def pk_row(report):
-    """The best is in bold."""
-    values = [f"{system.scores['pk']:.1f}" for system in report.systems[:2] + report.references + report.systems[2:]]
-    cells = [f"**{value}**" if value == min(values, key=float) else value for value in values]
-    return [label(report), *cells[:4], *(" / ".join(cells[first : first + 2]) for first in range(4, len(cells), 2))]
+def mean(systems, metric):
+    return np.mean([system.scores[metric] for system in systems])
+
+
+def summary_row(name, plain, with_layout):
+    """Give the mean scores of some corpora. `with_layout` holds their reports with layout, if they have any."""
+    cells = [name]
+    for number in range(len(plain[0].systems)):
+        systems = [report.systems[number] for report in plain]
+        cells.append(f"{mean(systems, 'pk'):.1f} / {mean(systems, 'f1_50'):.1f}")
+    for number in range(len(plain[0].references)):
+        cells.append(f"{mean([report.references[number] for report in plain], 'pk'):.1f}")
+    models = zip(*(report.systems for report in with_layout), strict=True)
+    return [*cells, " / ".join(f"{mean(systems, 'pk'):.1f}" for systems in models)]
 
 
 def detail_row(report):
     cells = [label(report)]
-    for system in report.systems[:2]:
+    for system in report.systems:
         cells.append("{:.1f}–{:.1f}".format(*interval(system.resamples["pk"])))
-        cells.append("{window_diff:.1f} / {f1:.1f} / {f1_50:.1f} / {count_ratio:.2f}".format(**system.scores))
+        cells.append("{window_diff:.1f} / {f1:.1f} / {count_ratio:.2f}".format(**system.scores))
     return cells
 
 
-def by_language(report):
-    """The ids of `guides` begin with their language."""
-    languages = np.array([document.id.split("/")[0] for document in report.documents])
-    counts = report.systems[0].counts
-    pk = {
-        lang: 100 * counts[languages == lang, 1].sum() / counts[languages == lang, 0].sum() for lang in set(languages)
-    }
+def by_language(documents):
+    """Print Pk for each language of `guides`, whose ids begin with their language."""
+    groups = {}
+    for document in documents:
+        groups.setdefault(document.id.split("/")[0], []).append(document)
+    pk = {}
+    for language, own in groups.items():
+        report = Report(language, own)
+        report.add_model("fast", segue.load())
+        pk[language] = report.scores["pk"]
     others = sorted(pk.keys() - {"en"})
-    values = [pk["en"], np.mean([pk[lang] for lang in others]), *(pk[lang] for lang in others)]
-    table(
-        "Pk of `fast` on `guides`, by language", ["en", "mean of the others", *others], [[f"{v:.1f}" for v in values]]
-    )
+    values = [pk["en"], np.mean([pk[language] for language in others]), *(pk[language] for language in others)]
+    headings = ["en", "mean of the others", *others]
+    table("Pk of `fast` on `guides`, by language", headings, [[f"{value:.1f}" for value in values]])
 
 
 def without_punctuation(documents, segmenter):
-    """F1 within 50 words, when the text is lower-cased, loses its punctuation, and is read from a file."""
+    """Measure F1 within 50 words when the text is lower-cased, loses its punctuation, and is read as a file is."""
     hits = boundaries = 0
     for document in documents:
         sentences = [re.sub(r"[^\w\s']", "", sentence.lower()).split() for sentence in document.sentences]
@@ -134,21 +123,26 @@ def without_punctuation(documents, segmenter):
     return 200 * hits / boundaries
 
 
-def main(corpora, folder):
+def main(corpora, folder, models):
     warnings.simplefilter("ignore")
-    peers.check_texttiling("\n\n".join(read_corpus(corpora / "choi", "dev")[0].sentences))
-    done = [report for name in CORPORA for report in reports(corpora, name, folder)]
-    plain = [report for report in done if not report.with_layout]
-    headings = ["corpus", "`fast`", "`accurate`", "no boundaries", "evenly spaced", *peers.SEGMENTERS]
-    table("Pk, sentences only", headings, map(pk_row, plain))
-    table("Pk, with layout", headings, (pk_row(report) for report in done if report.with_layout))
-    others = "WindowDiff / F1 / F1 ±50 words / count ratio"
-    headings = ["corpus", "`fast`: Pk, 95%", others, "`accurate`: Pk, 95%", others]
-    table("Other measures, sentences only", headings, map(detail_row, plain))
-    by_language(plain[-1])
-    bare = without_punctuation(read_corpus(corpora / "podcast-syntax"), segue.load())
-    print(f"\nWithout capitals and punctuation, `fast` has F1 ±50 words of {bare:.1f} on `podcast-syntax`.")
+    plain, with_layout = {}, {}
+    for name in CORPORA:
+        documents = read_corpus(corpora / name)
+        plain[name] = score(name, documents, False, models, folder)
+        if any(document.paragraphs for document in documents):
+            with_layout[name] = score(name, documents, True, models, folder)
+
+    rows = [summary_row("**unfamiliar speech**: the mean of the next six", [plain[n] for n in UNFAMILIAR_SPEECH], [])]
+    for name, report in plain.items():
+        rows.append(summary_row(label(report), [report], [with_layout[name]] if name in with_layout else []))
+    headings = ["corpus", *(f"`{model}`: Pk / F1" for model in models), "no boundaries", "evenly spaced", "with layout"]
+    table("Pk, and F1 within 50 words", headings, rows)
+    headings = [part for model in models for part in (f"`{model}`: Pk, 95%", "WindowDiff / exact F1 / count ratio")]
+    table("Other measures, sentences only", ["corpus", *headings], map(detail_row, plain.values()))
+    by_language(plain["guides"].documents)
+    bare = without_punctuation(plain["podcast-syntax"].documents, segue.load())
+    print(f"\nWithout capitals and punctuation, `fast` has an F1 within 50 words of {bare:.1f} on `podcast-syntax`.")
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["fast", "accurate"])

@@ -7,21 +7,21 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from accuracy import segmenter_for
+from accuracy import UNFAMILIAR_SPEECH, segmenter_for
 from matplotlib.figure import Figure
 
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import TOLERANCE
 
 KINDS = {
-    "written text": "wiki-en wiki-en-nested textbooks peps choi news-reuters wiki-de wiki-zh news-zh",
-    "speech": "talks-bitcoin podcast-syntax podcasts meetings",
+    "written text": "wiki-en wiki-en-nested textbooks peps choi news-reuters wiki-de wiki-zh news-zh".split(),
+    "speech": [*UNFAMILIAR_SPEECH, "talks-bitcoin", "podcast-syntax", "meetings"],
 }
 BINS = 10
 
 
 def outcomes(segmenter, documents):
-    """For each cut at the default granularity: its confidence, and whether it was right."""
+    """Yield the confidence of each cut at the default granularity, and whether the cut was right."""
     for document in documents:
         result = segmenter.split_sentences(document.sentences)
         places = result.document.word_totals
@@ -33,7 +33,7 @@ def outcomes(segmenter, documents):
 
 
 def binned(pairs):
-    """Each bin's cuts, mean confidence and share right; and the expected calibration error."""
+    """Give each bin's number of cuts, mean confidence and share of right cuts, and the expected calibration error."""
     confidence, right = np.array(pairs, float).T
     bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
     cuts = np.bincount(bins, minlength=BINS)
@@ -47,7 +47,7 @@ def main(corpora, plot):
     for axes, (kind, names) in zip(figure.subplots(1, 2, sharey=True), KINDS.items(), strict=True):
         axes.plot([0, 1], [0, 1], color="0.7", linestyle=":")
         for model in ("fast", "accurate"):
-            found = {n: list(outcomes(segmenter_for(model), read_corpus(Path(corpora, n)))) for n in names.split()}
+            found = {n: list(outcomes(segmenter_for(model), read_corpus(Path(corpora, n)))) for n in names}
             cuts, said, right, error = binned([pair for pairs in found.values() for pair in pairs])
             worst, name = max((binned(pairs)[3], name) for name, pairs in found.items())
             print(f"| {kind} | `{model}` | {cuts.sum():,} | {error:.3f} | `{name}`, {worst:.3f} |", flush=True)

@@ -42,7 +42,7 @@ def as_text(document):
 
 
 def ask(python, *request):
-    """The interpreter's version of tokenizers, and its answer."""
+    """Run timing.py under an interpreter, and give that interpreter's version of tokenizers with the answer."""
     command = [python, Path(__file__).with_name("timing.py")]
     return json.loads(
         subprocess.run(command, input=json.dumps(request).encode(), capture_output=True, check=True).stdout

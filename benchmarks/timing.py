@@ -15,7 +15,7 @@ from segue.cutting import layout
 from segue.models.embeddings import StaticEmbeddings
 from segue.models.neural import bundled
 from segue.scoring.neural import scorer
-from segue.titles import phrases
+from segue.titles import extracted, noun_phrases, phrases
 
 FINISHES = {
     "": len,
@@ -25,10 +25,11 @@ FINISHES = {
 STAGES = {
     "reading and sentence splitting": (segmenter, "read_prose"),
     "tokenising": (StaticEmbeddings, "tokenize"),
-    "features": (scorer, "window_inputs"),
-    "the network": (scorer.NeuralScorer, "_run"),
+    "features": (scorer, "network_inputs"),
+    "the network": (scorer.NeuralScorer, "run_network"),
     "from probabilities to cuts": (scorer, "evidence_from"),
     "counting words": (layout, "passage"),
+    "layout and limits": (layout, "with_layout"),
 }
 
 
@@ -43,8 +44,11 @@ def fastest(job, repeats=3):
 
 def afresh(model):
     """Forget the words seen so far, so that a repeat is timed as new text would be."""
-    bundled().table.tokenizer._words.clear()
-    phrases._describe.cache_clear()
+    bundled().table.tokenizer.forget_words()
+    for module in (extracted, noun_phrases, phrases):
+        for function in vars(module).values():
+            if hasattr(function, "cache_info") and function.cache_info().maxsize:  # the others hold loaded models
+                function.cache_clear()
     return model
 
 
@@ -58,9 +62,9 @@ def stages(texts):
     model.split(texts[0])
 
     def timed(name, function):
-        def call(*arguments):
+        def call(*arguments, **keywords):
             began = time.perf_counter()
-            result = function(*arguments)
+            result = function(*arguments, **keywords)
             spent[name] += time.perf_counter() - began
             return result
 
