@@ -28,8 +28,7 @@ class ChunkContext:
         self.prefix_starts, self.prefixes, self.hidden_end = [0], [""], 0
         if not caps.prefix:
             return
-        if _has_front_matter(document):
-            self.hidden_end = document.edges[document.blocks[0].end]
+        self.hidden_end = front_matter_end(document)
         headers = _table_headers(document)
         self.prefix_starts = sorted({*sections, *segment_titles, *headers})
         self.prefixes = []
@@ -78,14 +77,17 @@ def needs_segment_titles(document: Document) -> bool:
     return not document.headings or bool(layout.heading_tops(document)[0] > 0)
 
 
-def _has_front_matter(document: Document) -> bool:
-    return bool(document.blocks) and document.blocks[0].kind == "front"
+def front_matter_end(document: Document) -> int:
+    """Give the offset at which a document's front matter ends, or 0 if it has none."""
+    if document.blocks and document.blocks[0].kind == "front":
+        return document.edges[document.blocks[0].end]
+    return 0
 
 
 def _root(document: Document) -> HeadingPath:
     """Give the start of every path: the title from front matter, or that of a file with no top-level heading."""
     has_top_heading = any(heading.level == 1 for heading in document.headings)
-    if document.title and (_has_front_matter(document) or not has_top_heading):
+    if document.title and (front_matter_end(document) or not has_top_heading):
         return (document.title,)
     return ()
 

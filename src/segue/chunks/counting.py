@@ -54,7 +54,14 @@ def _length(answer: Any) -> int:
 def _minilm() -> Counter:
     """Count as all-MiniLM-L6-v2 does: with the bundled model's tokenizer, plus two for [CLS] and [SEP]."""
     tokenizer = bundled().table.tokenizer
-    return lambda texts: (tokenizer.encode(texts)[1] + 2).tolist()
+
+    def count(texts: Sequence[str]) -> list[int]:
+        if not any(texts):  # the empty prefix is counted for every document
+            return [2] * len(texts)
+        counts: list[int] = (tokenizer.encode(texts)[1] + 2).tolist()
+        return counts
+
+    return count
 
 
 def tokenizer_fingerprint(tokenizer: str | os.PathLike[str] | None) -> str | None:
@@ -84,7 +91,7 @@ def _tokenizer_file(name: str) -> Path:
 
 def _by_name(name: str) -> Counter:
     if encoding := _tiktoken_name(name):
-        return counter_for(_tiktoken(encoding))
+        return counter_for(tiktoken_encoding(encoding))
     path = _tokenizer_file(name)
     return _from_definition(read_bytes(path).decode("utf-8-sig", "replace"), str(path))
 
@@ -97,11 +104,17 @@ def _from_definition(definition: str, name: str) -> Counter:
         raise InputError(f"{name}: is not a tokenizer ({shorten(str(error))}); give {_KINDS}") from None
 
 
-def _tiktoken(name: str) -> Any:
+def tiktoken_encoding(name: str, model: str | None = None) -> Any:
+    """Load the tiktoken encoding that has this name or, if a model is named, the one that it uses."""
     try:
         import tiktoken
     except ImportError:
         raise missing_extra(f"The encoding {name}", "tiktoken") from None
+    if model is not None:
+        try:
+            name = tiktoken.encoding_name_for_model(model)
+        except KeyError:
+            raise InputError(f"tiktoken does not know the model {shorten(model)}; name its encoding instead") from None
     try:
         return tiktoken.get_encoding(name)
     except ValueError:

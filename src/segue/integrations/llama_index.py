@@ -1,23 +1,52 @@
 """A LlamaIndex node parser."""
 
+import pickle
 from collections.abc import Sequence
-from typing import Any, Self, cast
+from typing import Any, Self
 
+from segue.chunks import Chunk
 from segue.chunks.options import ChunkOptions
-from segue.errors import missing_extra
-from segue.integrations.chunker import Chunker
+from segue.errors import InputError, missing_extra
+from segue.integrations.chunker import Chunker, with_aliases
 
 try:
-    from llama_index.core.node_parser import NodeParser
+    from llama_index.core.node_parser import TextSplitter
     from llama_index.core.node_parser.node_utils import build_nodes_from_splits
     from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode
-    from pydantic import field_serializer
+    from llama_index.core.utils import get_tqdm_iterable
+    from pydantic import ConfigDict, field_serializer
 except ImportError as error:
     raise missing_extra("SegueNodeParser", "llama-index") from error
 
 
-class SegueNodeParser(NodeParser):
-    """Takes the options of `Segmentation.chunks`. Nodes hold exact `start_char_idx` and `end_char_idx`."""
+class SegueNodeParser(TextSplitter):
+    """A LlamaIndex node parser that cuts where the topic changes, and never exceeds its size.
+
+    Each node has exact `start_char_idx` and `end_char_idx`. Its metadata gains `chunk_id`, `segment`, `tokens` and
+    `headings`. No metadata is embedded with the text, except for the prefix that `prefix_headings` asks for.
+
+    Args:
+        chunk_size: LlamaIndex's name for `max_tokens`.
+        chunk_overlap: LlamaIndex's name for `overlap`.
+        model: The model that finds the topics, as for `segue.load`.
+        max_tokens: The cap on a chunk's tokens. It is 256 unless a cap is given.
+        max_chars: The cap on a chunk's characters.
+        min_tokens: Shorter chunks are joined to a neighbour where the caps allow.
+        overlap: How many tokens of the chunk before may be repeated. The default is none.
+        tokenizer: What counts the tokens, as for `Segmentation.chunks`. `Settings.tokenizer` is not consulted.
+        prefix_headings: Whether to embed each node with the headings above it.
+
+    Raises:
+        pydantic.ValidationError: An argument is unknown, or of the wrong type.
+        LimitError: On parsing, a size is not valid, or two arguments set the same thing.
+        InputError: On parsing, the tokenizer cannot be loaded, or cannot be sent to a pipeline's workers.
+
+    Example:
+        >>> from segue.integrations import SegueNodeParser  # doctest: +SKIP
+        >>> nodes = SegueNodeParser(chunk_size=128).get_nodes_from_documents(documents)  # doctest: +SKIP
+    """
+
+    model_config = ConfigDict(extra="forbid")
 
     model: str = "fast"
     max_tokens: int | None = None
@@ -26,38 +55,64 @@ class SegueNodeParser(NodeParser):
     overlap: int | None = None
     tokenizer: Any = None
     prefix_headings: bool = False
+    chunk_size: int | None = None
+    chunk_overlap: int | None = None
 
     @classmethod
     def class_name(cls) -> str:
+        """Give the name under which LlamaIndex saves the parser."""
         return "SegueNodeParser"
 
     @classmethod
+    def from_defaults(cls, **kwargs: Any) -> Self:
+        """Make a parser from the class's own arguments. Those that are None keep their defaults."""
+        return cls(**{name: value for name, value in kwargs.items() if value is not None})
+
+    @classmethod
     def from_dict(cls, data: dict[str, Any], **kwargs: Any) -> Self:
+        """Make a parser from what `to_dict` gave."""
         # The base class writes `id_func` as a name, and cannot read that back.
         return super().from_dict({key: value for key, value in data.items() if key != "id_func"}, **kwargs)
 
     @field_serializer("tokenizer")
     def _name_tokenizer(self, tokenizer: Any) -> str | None:
-        """A pipeline's cache keys are made from this, so an object must still be told from others."""
-        return None if tokenizer is None else str(tokenizer)
+        """Name the tokenizer for a pipeline's cache key, from which LlamaIndex erases "<function f at 0x…>"."""
+        return None if tokenizer is None else str(tokenizer).replace(" at 0x", " at address ")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Refuse what cannot be pickled. The base class would drop it, and workers would then count other tokens."""
+        for name in ("tokenizer", "id_func"):
+            try:
+                pickle.dumps(getattr(self, name))
+            except (pickle.PicklingError, AttributeError, TypeError):
+                raise InputError(
+                    f"SegueNodeParser's {name} cannot be pickled, so workers cannot use it; give a function that is "
+                    "defined at the top level of a module, or leave out num_workers"
+                ) from None
+        return super().__getstate__()
+
+    def _chunker(self) -> Chunker:
+        """Make the chunker anew for each call, since `Settings.chunk_size` may have changed the fields."""
+        options = with_aliases(
+            {name: getattr(self, name) for name in ChunkOptions.__annotations__},
+            chunk_size=("max_tokens", self.chunk_size),
+            chunk_overlap=("overlap", self.chunk_overlap),
+        )
+        return Chunker(self.model, options)
+
+    def split_text(self, text: str) -> list[str]:
+        """Split a text into the texts of its chunks."""
+        return [chunk.text for chunk in next(self._chunker().chunks([(text, {})]))]
 
     def _parse_nodes(self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any) -> list[BaseNode]:
-        options = cast(ChunkOptions, {name: getattr(self, name) for name in ChunkOptions.__annotations__})
-        chunker, parsed = Chunker(self.model, options), list[BaseNode]()
-        texts = (node.get_content(metadata_mode=MetadataMode.NONE) for node in nodes)
-        for parent, chunks in zip(nodes, chunker.chunks(texts), strict=True):
+        chunker, parsed = self._chunker(), list[BaseNode]()
+        documents = ((node.get_content(metadata_mode=MetadataMode.NONE), node.metadata) for node in nodes)
+        # LlamaIndex always embeds a node's whole text, so front matter has to be left out of the node itself.
+        chunked = chunker.chunks(documents, trim_front_matter=self.prefix_headings)
+        for parent, chunks in zip(get_tqdm_iterable(nodes, show_progress, "Parsing nodes"), chunked, strict=True):
             children = build_nodes_from_splits([chunk.text for chunk in chunks], parent, id_func=self.id_func)
-            # A parent that is itself a piece of a document: offsets count from the document's start.
-            base = (parent.start_char_idx or 0) if isinstance(parent, TextNode) and parent.source_node else 0
             for child, chunk in zip(children, chunks, strict=True):
-                child.start_char_idx, child.end_char_idx = base + chunk.start, base + chunk.end
-                child.metadata = ours = chunker.metadata(chunk)
-                # LlamaIndex embeds metadata with the text unless told not to, which would pass the cap.
-                child.excluded_embed_metadata_keys = list(dict.fromkeys([*parent.metadata, *ours]))
-                child.excluded_llm_metadata_keys = [*parent.excluded_llm_metadata_keys, *ours]
-                if prefix := chunk.embed_text[: -len(chunk.text)].strip():
-                    child.metadata = ours | {"heading_prefix": prefix}
-                    child.metadata_template, child.text_template = "{value}", "{metadata_str}\n\n{content}"
+                _describe(child, parent, chunk, chunker.metadata(chunk))
             parsed += children
         return parsed
 
@@ -68,3 +123,19 @@ class SegueNodeParser(NodeParser):
         for node, start, end in spans:
             node.start_char_idx, node.end_char_idx = start, end
         return linked
+
+
+def _describe(node: TextNode, parent: BaseNode, chunk: Chunk, metadata: dict[str, Any]) -> None:
+    """Give a new node its offsets and its metadata."""
+    # If the parent is itself a piece of a document, offsets count from the document's start.
+    base = (parent.start_char_idx or 0) if isinstance(parent, TextNode) and parent.source_node else 0
+    node.start_char_idx, node.end_char_idx = base + chunk.start, base + chunk.end
+    node.metadata = dict(metadata)
+    # LlamaIndex embeds metadata with the text unless it is told not to, which would pass the cap.
+    node.excluded_embed_metadata_keys = list(dict.fromkeys([*parent.metadata, *metadata]))
+    node.excluded_llm_metadata_keys = [*parent.excluded_llm_metadata_keys, *metadata]
+    prefix = chunk.embed_text.removesuffix(chunk.text)
+    if prefix.strip():
+        node.metadata["heading_prefix"] = prefix.strip()
+        line_breaks = prefix[len(prefix.rstrip()) :]
+        node.metadata_template, node.text_template = "{value}", "{metadata_str}" + line_breaks + "{content}"
