@@ -21,13 +21,15 @@ BlockKind = Literal["code", "table", "item", "front"]
 
 
 class Heading(NamedTuple):
+    """A heading: the index of its sentence, its level (1 is the highest), and its words without markup."""
+
     sentence: int
     level: int
     title: str
 
 
 class Block(NamedTuple):
-    """Sentences `first` to `end` - 1 belong together. In all but a list item, each is one line."""
+    """Sentences `first` to `end` - 1, which belong together. Except in a list item, each of them is one line."""
 
     first: int
     end: int
@@ -35,7 +37,20 @@ class Block(NamedTuple):
 
 
 class Word(NamedTuple):
-    """`text[start:end]` was spoken between these times."""
+    """A word of a transcript, as `Document.words` lists them.
+
+    Attributes:
+        start: The offset of the word's first character in the document's text.
+        end: The offset after its last character.
+        start_time: When the word starts, in seconds.
+        end_time: When it ends.
+
+    Example:
+        >>> document = segue.parse("00:01.000 --> 00:03.000\\nGood morning.")
+        >>> word = document.words[1]
+        >>> document.text[word.start : word.end], word.end_time
+        ('morning.', 3.0)
+    """
 
     start: int
     end: int
@@ -49,9 +64,22 @@ def _no_indices() -> Ints:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Document:
-    """What `segue.read` and `segue.parse` return.
+    """A text with its sentences, and whatever its file says of its layout, speakers and times.
 
-    Public: `text`, `source`, `lang`, `sentences`, `spans`, `speakers`, `times` and `words`.
+    Get one from `segue.read` or `segue.parse`, and pass it to `Segmenter.split`. Its length is its number of sentences.
+
+    Attributes:
+        text: The text that all offsets index. For a text file it is the file's own text, for a transcript its
+            spoken words, and for a format such as PDF the extracted Markdown.
+        source: The name of the file, or None.
+        lang: The ISO 639 code of the text's language.
+        title: The title that the file gives itself, or None.
+        speakers: Each sentence's speaker, or None for a text that names none.
+
+    Example:
+        >>> document = segue.parse("The tide came in. The boats rose.")
+        >>> document.sentences, document.spans
+        (['The tide came in. ', 'The boats rose.'], [(0, 18), (18, 33)])
     """
 
     text: str
@@ -72,7 +100,7 @@ class Document:
 
     @staticmethod
     def from_sentences(sentences: Iterable[str], lang: str | None = None) -> "Document":
-        """The sentences joined, with a space after each but the last unless it ends in white space."""
+        """Join sentences into a document. A space is put between two where the first does not end in white space."""
         if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
             raise InputError(
                 f"expected a list of sentences, got {type(sentences).__name__}: for a whole text, call split()"
@@ -94,16 +122,17 @@ class Document:
 
     @cached_property
     def edges(self) -> list[int]:
-        """Each sentence's start, then the text's end."""
+        """The offset at which each sentence starts, and then the length of the text."""
         return [*self.starts.tolist(), len(self.text)]
 
     @property
     def spans(self) -> list[tuple[int, int]]:
-        """Each sentence's start and end in `text`. They tile it."""
+        """Each sentence's start and end offset. The spans cover the text without gaps."""
         return list(pairwise(self.edges))
 
     @property
     def sentences(self) -> list[str]:
+        """Each sentence's text, with the white space that follows it."""
         return [self.text[start:end] for start, end in pairwise(self.edges)]
 
     @property
@@ -113,7 +142,7 @@ class Document:
 
     @property
     def words(self) -> list[Word] | None:
-        """Each word with its times: the source's own, or interpolated within the word's cue."""
+        """Each word with its times, or None for a text without times. Within a cue, times are interpolated."""
         if self.stamps is None:
             return None
         spans = np.array([match.span() for match in re.finditer(r"\S+", self.text)]).reshape(-1, 2)
@@ -121,7 +150,7 @@ class Document:
         return [Word(*span, *time) for span, time in zip(spans.tolist(), times.tolist(), strict=True)]
 
     def shifted(self, offset: float) -> "Document":
-        """Every time later by `offset` seconds, and none before zero."""
+        """Make a copy in which every time is later by `offset` seconds. No time goes below zero."""
 
         def moved(times: Floats) -> Floats:
             later: Floats = np.maximum(times + offset, 0).round(3)
@@ -141,7 +170,7 @@ class Document:
         return list(range(first, last + 1))
 
     def speakers_of(self, first: int, end: int) -> list[str]:
-        """Who speaks in these sentences, in order of appearance."""
+        """List who speaks in sentences `first` to `end` - 1, in order of appearance."""
         return [name for name in dict.fromkeys((self.speakers or ())[first:end]) if name]
 
     @cached_property
@@ -151,7 +180,7 @@ class Document:
 
     @cached_property
     def time_edges(self) -> Floats | None:
-        """Each sentence's start time, then the end of the speech."""
+        """The time at which each sentence starts, and then the time at which the speech ends."""
         return (
             None
             if self.sentence_times is None
@@ -160,7 +189,7 @@ class Document:
 
 
 class Sentences(Sequence[str]):
-    """Some of a document's sentences, cut out when asked for, so that a long text is not held twice."""
+    """Some of a document's sentences. Each is sliced out on demand, so that a long text is not held twice."""
 
     def __init__(self, document: Document, rows: Ints) -> None:
         self._text, self._edges, self._rows = document.text, document.edges, rows.tolist()
@@ -182,7 +211,7 @@ class Sentences(Sequence[str]):
 
 
 def times_of(stamps: Floats, starts: Ints, ends: Ints) -> Floats:
-    """Start and end times of spans of the text. Within a stamp, time runs evenly over the characters."""
+    """Find the start and end times of spans of the text. Within a stamp, time runs evenly over the characters."""
 
     def time_at(offsets: Ints, side: Literal["left", "right"]) -> Floats:
         rows = np.maximum(np.searchsorted(stamps[:, 0], offsets, side=side) - 1, 0)

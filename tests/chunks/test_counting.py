@@ -44,6 +44,33 @@ def test_a_hugging_face_name_offline(monkeypatch):
         counter_for("someone/absent")
 
 
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        ("GatedRepoError", "is gated; accept its terms"),
+        ("RepositoryNotFoundError", "no such repository"),
+        ("EntryNotFoundError", "has no tokenizer.json"),
+        ("LocalEntryNotFoundError", "check the connection"),
+    ],
+)
+def test_a_failed_download_names_its_cause(monkeypatch, error, message):
+    from huggingface_hub import errors
+
+    def fail(*_):
+        kind = getattr(errors, error)
+        raise kind.__new__(kind)  # their arguments differ between versions
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
+    with pytest.raises(segue.InputError, match=message):
+        counter_for("someone/absent")
+
+
+def test_a_path_may_start_at_home(tokenizer_file, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tokenizer_file.parent))
+    assert counter_for("~/tokenizer.json")(TEXTS) == counter_for("~")(TEXTS) == [202, 3]
+
+
 def test_tiktoken_reads_special_tokens_as_text(monkeypatch):
     tiktoken = pytest.importorskip("tiktoken")
     ranks = {bytes([byte]): byte for byte in range(256)}

@@ -77,6 +77,8 @@ def _too_small(measurer: ChunkMeasurer, span: Span) -> LimitError:
 def _keep_whole(result: SegmentationData, pieces: Pieces, measurer: ChunkMeasurer) -> None:
     """Lower the estimates of each block and topic that fits when it is counted whole, so that it is not cut."""
     document, caps = result.document, measurer.caps
+    if pieces.shares[:, 1:].sum(axis=0).max() <= 1:  # the whole text is estimated to fit
+        return
     tops = heading_tops(document).tolist()
     heading_above = {heading.sentence + 1: top for heading, top in zip(document.headings, tops, strict=True)}
     units = []
@@ -92,6 +94,8 @@ def _keep_whole(result: SegmentationData, pieces: Pieces, measurer: ChunkMeasure
     # Estimates allow for an overlap, which a whole topic does not have. Only those near the cap are worth a count.
     without_overlap = 1 - caps.overlap / min(caps.tokens, caps.characters + caps.overlap)
     doubtful = np.flatnonzero((estimates > 1) & (estimates * without_overlap < 2))
+    if not len(doubtful):
+        return
     for first, end in rows[doubtful[measurer.fullness(spans[doubtful]) <= 1]].tolist():
         shares = pieces.shares[first:end, 1:]
         shares /= np.maximum(shares.sum(axis=0), 1)

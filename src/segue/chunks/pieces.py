@@ -83,6 +83,8 @@ def make_pieces(result: SegmentationData, measurer: ChunkMeasurer) -> Pieces:
         all_gains += [gains[done : row + 1], np.array(inner_gains) + penalty]
         all_shares += [shares[done:row], inner_shares]
         done = row + 1
+    if not done:
+        return Pieces(sentence_edges, gains, shares)
     return Pieces(
         np.concatenate([*edges, sentence_edges[done:]]),
         np.concatenate([*all_gains, gains[done:]]),
@@ -95,11 +97,14 @@ def _oversized(edges: Ints, shares: Floats, under_heading: Bools, measurer: Chun
 
     No chunk ends on a heading, so the first sentence of a section must fit together with the headings above it.
     """
+    is_large = shares[:, 1:].max(axis=1) > 0.8
+    if not (is_large.any() or under_heading.any()):
+        return []
     rows = np.arange(len(shares))
     is_heading = np.append(under_heading[1:], False)
     opens_section = under_heading & ~is_heading
     tops = np.maximum.accumulate(np.where(under_heading, 0, rows))
-    suspects = np.flatnonzero((shares[:, 1:].max(axis=1) > 0.8) | opens_section)
+    suspects = np.flatnonzero(is_large | opens_section)
     leads = edges[np.where(is_heading, rows, tops)[suspects]]
     over = measurer.fullness(np.column_stack([leads, edges[suspects + 1]])) > 1
     return list(zip(suspects[over].tolist(), leads[over].tolist(), strict=True))

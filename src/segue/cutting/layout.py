@@ -24,7 +24,7 @@ _MOST_ODDS = 8.0
 
 
 def prose(document: Document) -> Ints:
-    """The sentences that a method reads. Like its training data, they hold no headings and no code."""
+    """List the sentences that a method reads. Like its training data, they hold no headings and no code."""
     shown = np.ones(len(document), bool)
     shown[[heading.sentence for heading in document.headings]] = False
     for block in document.blocks:
@@ -34,6 +34,7 @@ def prose(document: Document) -> Ints:
 
 
 def passage(document: Document, rows: Ints, count: int | None = None) -> Passage:
+    """Gather what a method is shown of the sentences in `rows`."""
     opens = np.unique(np.searchsorted(rows, document.paragraphs))
     return Passage(
         Sentences(document, rows),
@@ -47,14 +48,14 @@ def passage(document: Document, rows: Ints, count: int | None = None) -> Passage
 
 
 def _pause_odds(sentence_times: Floats) -> Floats:
-    """A pause of two seconds or more, and among the longest twentieth, multiplies the odds by its length."""
+    """Give each sentence's factor for the odds of a cut: the length of the pause before it, if that is long."""
     pauses = np.append(0, sentence_times[1:, 0] - sentence_times[:-1, 1])
     long = (pauses >= _LONG_PAUSE) & (pauses > np.quantile(pauses, 0.95, method="lower"))
     return np.where(long, np.minimum(pauses, _MOST_ODDS), 1.0)
 
 
 def under_heading(document: Document) -> Bools:
-    """For each sentence, whether a cut before it would leave a heading or front matter stranded above."""
+    """Say, for each sentence, whether a cut before it would leave a heading or front matter stranded above."""
     under = np.zeros(len(document) + 1, bool)
     under[[heading.sentence + 1 for heading in document.headings]] = True
     if document.blocks and document.blocks[0].kind == "front":
@@ -63,13 +64,15 @@ def under_heading(document: Document) -> Bools:
 
 
 def heading_tops(document: Document) -> Ints:
-    """For each heading, the first sentence of the run of headings and front matter that it belongs to."""
+    """Find, for each heading, the first sentence of the run of headings and front matter that it belongs to."""
+    if not document.headings:
+        return np.zeros(0, np.int64)
     tops = np.maximum.accumulate(np.where(under_heading(document), 0, np.arange(len(document))))
     return tops[[heading.sentence for heading in document.headings]]
 
 
 def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
-    """Evidence for every sentence of the document, from that for its prose."""
+    """Extend the evidence for a document's prose to all its sentences, and add what its layout says."""
     evidence = Evidence.none(len(document), _OUTSIDE_PROSE)
     probabilities, confidences, gains, _ = evidence
     for whole, part in zip(evidence.arrays.values(), found.arrays.values(), strict=True):
@@ -108,7 +111,7 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
 
 
 def _crowded(gains: Floats, times: Floats) -> Bools:
-    """Cuts that would make too short a chapter. The normal cuts are settled first, and the finer ones between."""
+    """Mark the cuts that would make too short a chapter. Normal cuts are chosen first, then finer ones between."""
     least = Length("", times, min(_SHORTEST_CHAPTER, (times[-1] - times[0]) / 8), most=False)
     normal = best_cuts(gains, [least]) or []
     finer = np.where(gains > 0, -1.0, gains - _NEVER)
@@ -119,7 +122,7 @@ def _crowded(gains: Floats, times: Floats) -> Bools:
 
 
 def cleared(gains: Floats, totals: Ints | Floats, cuts: Ints, clearance: float, short: float = 0) -> Floats:
-    """`gains` with no cut of any granularity within `clearance` of a cut, or between two under `short` apart."""
+    """Demote the gains within `clearance` of one of `cuts`, and those between two that are under `short` apart."""
     edges = np.concatenate([[0], cuts, [len(gains)]])
     section = np.searchsorted(edges, np.arange(len(gains)), side="right")
     before, after = totals[:-1] - totals[edges[section - 1]], totals[edges[section]] - totals[:-1]
@@ -128,5 +131,5 @@ def cleared(gains: Floats, totals: Ints | Floats, cuts: Ints, clearance: float, 
 
 
 def _demoted(gains: Floats, where: Bools) -> Floats:
-    """These cuts are no longer made at any granularity, and keep their order among themselves."""
+    """Lower the marked gains so that no granularity cuts there. They keep their order among themselves."""
     return np.where(where & (gains > _NEVER), _NEVER - 1 / (np.maximum(gains, _NEVER) + 1 - _NEVER), gains)
