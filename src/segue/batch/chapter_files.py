@@ -64,11 +64,16 @@ def embed_one(job: ChapterJob, files: Sequence[str], output: str) -> bool:
     sources = list(Sources(names[:1], job.read_options))
     if len(sources) != 1:
         raise UsageError(f"{display_name(names[0])}: holds {len(sources):,} documents; give one transcript")
+    if names_folder(output):
+        _make_folder(as_path(output))
+        output = os.path.join(output, os.path.basename(names[-1]))
     return _run(job, [_Task(sources[0], None, names[-1], output)], workers=1)
 
 
 def write_into_folder(job: ChapterJob, files: Sequence[str], output: str, embed: bool, workers: int) -> bool:
     """Write a file for each input, in subfolders that mirror an input folder's. Return whether all succeeded."""
+    if embed and _names_source_and_recording(files):
+        return embed_one(job, files, output)
     folder, tasks = as_path(output), []
     listed = [entry for argument in files for entry in _listed(expand_home(argument), job, folder)]
     if embed:
@@ -98,7 +103,14 @@ def writes_into_folder(output: str | None) -> bool:
     return bool(output) and names_folder(output or "")
 
 
+def _names_source_and_recording(files: Sequence[str]) -> bool:
+    """Tell whether the arguments are those of `segue chapters talk.srt --embed episode.mp3`."""
+    names = [expand_home(name) for name in files]
+    return len(names) == 2 and not any(map(os.path.isdir, names)) and sum(map(_is_recording, names)) == 1
+
+
 def _run(job: ChapterJob, tasks: list[_Task], workers: int) -> bool:
+    """Do the tasks, and report each failure as it comes. Return whether all succeeded."""
     worker = _Worker(job, {task.source.name: task for task in tasks}, [task.source.name for task in tasks])
     succeeded = True
     for outcome in outcomes(worker, [task.source for task in tasks], workers):

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from segue.errors import InputError, warn
@@ -13,6 +14,7 @@ from segue.results.chapter_list import LATEST_SECONDS, Chapter, chapters_of
 from segue.results.json_format import parse_json
 from segue.support.durations import format_time
 from segue.support.files import shorten
+from segue.text.characters import count_words
 
 _TIME = r"(?:\d{1,3}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?![:\d])"
 _BULLET = r"(?:[-*•]\s+|\d{1,3}[.)]\s+)?"
@@ -25,10 +27,11 @@ _LIKE_A_TIME = re.compile(rf"{_BULLET}[\[(]?\d+[:;]\d")
 _FFMETADATA_LINE = re.compile(r"(?:\\.|[^\\\n])+", re.S)  # a backslash escapes any character, a line break included
 _LONGEST_TITLE_WORDS = 25
 _FEWEST_SECONDS_A_WORD = 3  # speech has about eight times as many words as this allows
+_FEWEST_SECONDS_A_CUE = 15  # on average; a caption stays on screen for less
 
 
 def is_chapter_list(source: Input) -> bool:
-    """Tell a list of chapters from a transcript. WebVTT is always taken for a transcript."""
+    """Tell a list of chapters from a transcript."""
     if any(row.binary and row.recognise(source) for row in FORMATS):
         return False
     sample = source.sample.lstrip()
@@ -41,7 +44,26 @@ def is_chapter_list(source: Input) -> bool:
         transcript_keys = {"segments", "words", "results", "utterances", "events"}
         return isinstance(data, dict) and isinstance(data.get("chapters"), list) and not transcript_keys & data.keys()
     if "-->" in sample:
+        return sample.startswith("WEBVTT") and _is_webvtt_list(sample)
+    return _is_list_of_lines(sample)
+
+
+def _is_webvtt_list(sample: str) -> bool:
+    """Unlike captions, the cues of chapters last long, follow each other without a gap, and hold few words."""
+    try:
+        cues = [cue for _, cue in _from_webvtt(re.sub(r"\r\n?", "\n", sample), "")]
+    except InputError:
         return False
+    if len(cues) < 2 or any(abs(cue.start - (before.end or 0)) > 1 for before, cue in pairwise(cues)):
+        return False
+    words = [count_words(cue.title) for cue in cues]
+    duration = (cues[-1].end or 0) - cues[0].start
+    is_sparse = duration > max(_FEWEST_SECONDS_A_WORD * sum(words), _FEWEST_SECONDS_A_CUE * len(cues))
+    return is_sparse and max(words) <= _LONGEST_TITLE_WORDS
+
+
+def _is_list_of_lines(sample: str) -> bool:
+    """Tell lines such as `4:05 Title` from a transcript with a time on each line."""
     lines = [line.strip() for line in sample.splitlines() if line.strip()]
     matches = [match for line in lines if (match := _timed_line(line))]
     if len(matches) < 2 or len(lines) > 2 * len(matches) or not all(match["title"].strip() for match in matches):

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from segue.errors import InputError, UsageError
 from segue.models.downloads import cache_folder
@@ -16,6 +16,9 @@ from segue.support.media import content_hash, duration_of, is_recording_file, op
 from segue.support.outputs import check_output, is_stream, output_draft
 from segue.writers.embedding import id3, mp4, remux
 from segue.writers.plain import one_line
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
 
 _RECORD_VERSION = 1
 
@@ -47,6 +50,8 @@ class Embedding:
                 raise InputError(f"{self._name}: is not an audio or video file; name the recording to copy")
             with open_recording(file, self._name) as container:
                 kind, self._duration = container.format.name.split(",")[0], duration_of(container)
+                if kind == "mp3":  # at a variable bit rate, the length that FFmpeg states may be a poor guess
+                    self._duration = _length_of_packets(container) or self._duration
             if kind not in _CONTAINERS:
                 raise InputError(
                     f"{self._name}: is {kind.upper()}, and chapters can be embedded only in MP3, M4A, MP4, MKV and "
@@ -98,6 +103,12 @@ class Embedding:
         except (OSError, ValueError):
             return False
         return bool(record == {"version": _RECORD_VERSION, "recording": self._hash})
+
+
+def _length_of_packets(container: "InputContainer") -> float:
+    """Add up the seconds of sound in a recording, without decoding it."""
+    track = container.streams.audio[0]
+    return float(sum(packet.duration or 0 for packet in container.demux(track)) * (track.time_base or 0))
 
 
 def _record_of(copy: AnyPath) -> Path:

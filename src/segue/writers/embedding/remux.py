@@ -3,9 +3,10 @@
 import base64
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -70,10 +71,17 @@ def set_chapters(copy: "OutputContainer", chapters: list[Chapter]) -> None:
     )
 
 
-def copy_packets(recording: "InputContainer", copy: "OutputContainer", added: dict[int, Any]) -> None:
-    """Copy every packet of the streams that were added."""
+def copy_packets(
+    recording: "InputContainer",
+    copy: "OutputContainer",
+    added: dict[int, Any],
+    decoding_times: Mapping[int, Iterator[int]] | None = None,
+) -> None:
+    """Copy every packet of the streams that were added. `decoding_times` replaces those of some streams."""
     for packet in recording.demux():
         if packet.size and packet.stream.index in added:  # an empty packet only marks the end of a stream
+            if decoding_times and packet.stream.index in decoding_times:
+                packet.dts = next(decoding_times[packet.stream.index])
             packet.stream = added[packet.stream.index]
             copy.mux(packet)
 
@@ -86,9 +94,26 @@ def _covers(file: BinaryIO, name: str) -> dict[int, bytes]:
         return {packet.stream.index: bytes(packet) for _, packet in packets}
 
 
+def _decoding_times(file: BinaryIO, name: str) -> dict[int, Iterator[int]]:
+    """Give each video packet the latest time at which it can be decoded, by the index of its stream.
+
+    Matroska stores only the time at which a frame is shown. Where frames are stored out of that order, FFmpeg may
+    guess decoding times that run backwards, and then refuse to write them.
+    """
+    shown: dict[int, list[Any]] = {}
+    with open_recording(file, name) as recording:
+        if videos := [stream for stream in recording.streams.video if not is_cover(stream)]:
+            for packet in recording.demux(videos):
+                if packet.size:
+                    shown.setdefault(packet.stream.index, []).append(packet.pts)
+    return {
+        index: reversed(list(accumulate(reversed(times), min))) for index, times in shown.items() if None not in times
+    }
+
+
 def write_matroska(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) -> None:
     """Copy an MKV or WebM file, with all its tracks, tags and attachments."""
-    covers = _covers(file, name)
+    covers, decoding_times = _covers(file, name), _decoding_times(file, name)
     muxer = "webm" if target.suffix.lower() == ".webm" else "matroska"
     with open_recording(file, name) as recording, new_container(target, muxer, name) as copy:
         copy.metadata.update(recording.metadata)
@@ -98,7 +123,7 @@ def write_matroska(file: BinaryIO, name: str, target: Path, chapters: list[Chapt
             attachment = copy.add_attachment(tags.get("filename", "cover"), tags.get("mimetype", "image/jpeg"), picture)
             attachment.metadata.update(tags)
         set_chapters(copy, chapters)
-        copy_packets(recording, copy, added)
+        copy_packets(recording, copy, added, decoding_times)
 
 
 def write_ogg(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) -> None:

@@ -1,0 +1,105 @@
+"""Each kind of recording gets its chapters, and keeps everything else."""
+
+import pytest
+
+import segue
+from segue import Chapter
+
+CHAPTERS = [Chapter(0, 12.5, "Café = 你好 👍"), Chapter(12.5, 25, "a;b #1 \\ <i>"), Chapter(25, None, "Last")]
+LISTED = [(chapter.start, chapter.title) for chapter in CHAPTERS]
+WITH_COVER = ["mp3", "v4.mp3", "m4a", "mp4", "mkv", "opus"]
+
+
+@pytest.mark.parametrize("kind", [*WITH_COVER, "mov", "webm", "ogg"])
+def test_a_copy_has_the_chapters_and_the_same_packets_tags_and_cover(recording, probe, tmp_path, kind):
+    source, copy, again = recording(kind), tmp_path / f"copy.{kind}", tmp_path / f"again.{kind}"
+    content, before = source.read_bytes(), probe(source)
+    segue.embed_chapters(CHAPTERS, source, copy)
+    after = probe(copy)
+    assert after["chapters"] == LISTED
+    assert after["end"] == pytest.approx(40, abs=0.3)
+    assert after["packets"] == before["packets"]
+    assert ("png" in after["packets"]) == (kind in WITH_COVER)
+    assert (after["tags"]["title"], after["tags"]["artist"]) == ("Épisode", "Nadia")
+    assert source.read_bytes() == content
+
+    segue.embed_chapters([Chapter(0, 20, "One"), Chapter(20, None, "Two")], copy, again)
+    replaced = probe(again)
+    assert replaced["chapters"] == [(0, "One"), (20, "Two")]
+    assert replaced["packets"] == before["packets"]
+
+
+@pytest.mark.parametrize("kind", ["mp3", "m4a", "mkv", "opus"])
+def test_the_same_chapters_give_the_same_file(recording, tmp_path, kind):
+    for name in "ab":
+        segue.embed_chapters(CHAPTERS, recording(kind), tmp_path / f"{name}.{kind}")
+    assert (tmp_path / f"a.{kind}").read_bytes() == (tmp_path / f"b.{kind}").read_bytes()
+
+
+def tagged_mp3(recording, path, version, frames):
+    """Save the sound of an MP3 under a tag that is made by hand, and return the sound."""
+    content = recording("mp3").read_bytes()
+    sound = content[10 + sum(byte << shift for byte, shift in zip(content[6:10], (21, 14, 7, 0), strict=True)) :]
+    path.write_bytes(b"ID3" + bytes([version, 0, 0, 0, 0, 0, len(frames)]) + frames + sound)
+    return sound
+
+
+def test_an_mp3_keeps_frames_that_ffmpeg_does_not_know(recording, tmp_path):
+    rating = b"POPM" + (8).to_bytes(4) + b"\0\0me@a.b\0\xff"
+    sound = tagged_mp3(recording, tmp_path / "rated.mp3", 3, rating + bytes(20))
+    segue.embed_chapters(CHAPTERS, tmp_path / "rated.mp3", tmp_path / "copy.mp3")
+    copy = (tmp_path / "copy.mp3").read_bytes()
+    assert copy[10:].startswith(rating)
+    assert copy.endswith(sound)
+
+
+def test_an_old_itunes_tag_is_upgraded(recording, probe, tmp_path):
+    tagged_mp3(recording, tmp_path / "old.mp3", 2, b"TT2\0\0\x04\0Old")
+    segue.embed_chapters(CHAPTERS, tmp_path / "old.mp3", tmp_path / "copy.mp3")
+    after = probe(tmp_path / "copy.mp3")
+    assert (after["tags"]["title"], after["chapters"]) == ("Old", LISTED)
+
+
+def test_an_mp3_whose_header_gives_no_length(ffmpeg, probe, tmp_path):
+    """From the loud opening, FFmpeg guesses a high bit rate and so too short a length."""
+    ffmpeg("-f lavfi -i anoisesrc=r=16000:d=8:seed=1,apad=whole_dur=40 -q:a 0 -write_xing 0 vbr.mp3", tmp_path)
+    segue.embed_chapters(CHAPTERS, tmp_path / "vbr.mp3", tmp_path / "copy.mp3")
+    assert probe(tmp_path / "copy.mp3")["end"] == pytest.approx(40, abs=0.3)
+
+
+def test_an_mp4_keeps_tags_that_ffmpeg_would_drop(ffmpeg, probe, tmp_path):
+    ffmpeg("-f lavfi -i sine=r=8000:d=40 -movflags use_metadata_tags -metadata mood=calm own.m4a", tmp_path)
+    segue.embed_chapters(CHAPTERS, tmp_path / "own.m4a", tmp_path / "copy.m4a")
+    assert probe(tmp_path / "copy.m4a")["tags"]["mood"] == "calm"
+
+
+def test_only_an_earlier_copy_of_the_same_recording_is_replaced(recording, probe, tmp_path):
+    copy = tmp_path / "copy.mp3"
+    segue.embed_chapters(CHAPTERS[:2], recording("mp3"), copy)
+    segue.embed_chapters(CHAPTERS, recording("mp3"), copy)
+    assert probe(copy)["chapters"] == LISTED
+    content = copy.read_bytes()
+    for source in (recording("v4.mp3"), copy):
+        with pytest.raises(segue.InputError, match=r"copy\.mp3"):
+            segue.embed_chapters(CHAPTERS[:2], source, copy)
+    assert copy.read_bytes() == content
+
+
+def test_refusals_leave_no_file(recording, talk_path, tmp_path):
+    tagged_mp3(recording, tmp_path / "damaged.mp3", 3, b"TIT2\0\0\x10\0\0\0cut short")
+    (tmp_path / "cut.m4a").write_bytes(recording("m4a").read_bytes()[:2000])
+    (tmp_path / "out").mkdir()
+    for chapters, source, name, message in [
+        (CHAPTERS, recording("wav"), "a.wav", "only in MP3, M4A"),
+        (CHAPTERS, recording("mp3"), "a.m4a", "wrong extension"),
+        (CHAPTERS, talk_path, "a.mp3", "not an audio or video file"),
+        (CHAPTERS, tmp_path / "missing.mp3", "a.mp3", "no such file"),
+        (CHAPTERS, tmp_path / "damaged.mp3", "a.mp3", "ID3 tag is damaged"),
+        (CHAPTERS, tmp_path / "cut.m4a", "a.m4a", "cannot be read as audio"),
+        ([*CHAPTERS, Chapter(50, None, "Late")], recording("mp3"), "a.mp3", "ends at 0:40, before"),
+        (CHAPTERS[::-1], recording("mp3"), "a.mp3", "out of order"),
+        ([Chapter(number / 10, None, "A") for number in range(256)], recording("mp3"), "a.mp3", "255 chapters"),
+    ]:
+        with pytest.raises(segue.InputError, match=message):
+            segue.embed_chapters(chapters, source, tmp_path / "out" / name)
+    assert not list((tmp_path / "out").iterdir())
