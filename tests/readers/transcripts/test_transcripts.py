@@ -179,7 +179,7 @@ def test_xml_entities_are_never_expanded(value):
         ("WEBVTT\n", "no speech"),
         ('{"segments": [{"start": 0, "te', "not valid JSON"),
         ('{"name": "x"}', "not a transcript"),
-        ('{"results": {"channels": [5]}}', "parts missing"),
+        ('{"results": {"channels": []}}', "parts missing"),
         ('{"segments": [{"start": NaN, "end": 1, "text": "x"}]}', "out of range"),
         ('{"a":' * 100_000, "nested too deeply"),
         ("<tt>" + "<div>" * 300, "nested over 200"),

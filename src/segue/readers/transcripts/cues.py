@@ -98,7 +98,7 @@ def assemble(found: Iterable[Cue], skipped: SkippedCues, kind: str, lang: str | 
             "to keep them, give --input-format text"
         )
     if document.stamps is not None:
-        check_times(document.stamps[0, 2], document.stamps[-1, 3], count_words(document.text), skipped.name)
+        check_times(document.stamps[:, 2:], count_words(document.text), skipped.name)
     return document
 
 

@@ -8,7 +8,8 @@ import re
 
 TEXT = tuple(
     """punctuatedword body word text display displaytext transcript content value utterance sentence caption subtitle
-    segment transcription speech dialogue line""".split()
+    segment transcription speech dialogue line transcripttext spokentext segmenttext captiontext subtitletext words
+    lines""".split()
 )
 START = tuple(
     """start starttime begin begintime startoffset starttimestamp starttimecode starttimeoffset beginoffset audiostart
@@ -19,7 +20,10 @@ END = tuple(
     resultendtime resultendoffset out""".split()
 )
 DURATION = ("duration", "dur")
-SPEAKER = tuple("speakername speaker speakerlabel speakerid speakertag spk participant participantrole".split())
+SPEAKER = tuple(
+    """speakername speakerdisplayname speaker speakerlabel speakerid speakertag spk participant
+    participantrole""".split()
+)
 CHANNEL = ("channel", "channeltag", "channellabel", "channelindex", "channelid")
 CHILDREN = ("displaywords", "words", "elements", "items", "result", "timestamps", "sentences")
 

@@ -10,10 +10,10 @@ _TAG = re.compile(
 )
 LINE_BREAK = re.compile(r"<br ?/?>|\\N", re.I)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_IMAGE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()]*+\)")
+_IMAGE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()]*+\)(?:\{[^{}]{0,200}\}?)?")  # Pandoc adds a size in braces
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]{0,20}\]){1,200}+)\]\((?:[^()\s]|\([^()\s]{0,80}\))*+\)")
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|__)(?=[^\s*_])([^*]{1,300}?)(?:(?<=\S)\1(?![^\W_])|(?<=:) ?\1)")
-_ESCAPE = re.compile(r"\\([\[\]().!#*_+<>=~&-])")
+_ESCAPE = re.compile(r"""\\([\[\]().!#*_+<>=~&'"$@|-]|$)""")  # a backslash at the end breaks the line
 _ANCHOR_OR_COLOUR = re.compile(r"\s?\{#[^{}\s]{1,80}\}|\x1b\[[\d;]{0,20}[A-Za-z]")
 
 

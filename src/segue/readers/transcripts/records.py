@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import pairwise
 from statistics import median
@@ -22,6 +23,8 @@ from segue.text.characters import count_words
 FAULTS = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 _NOT_SPEECH = ("audio_event", "unknown")  # types of record, from ElevenLabs and Rev AI
 _SMALL_UNITS = (1e-3, 1e-6, 1e-7, 1e-9)  # in seconds; the third is Azure's tick
+_DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
+_EARLIEST_DATE = 1e9  # a time in seconds that is later than this counts from 1970, and not from the recording's start
 _DEEPEST = 3  # lists within lists of records: channels, then segments, then words
 
 _cached_field_name = lru_cache(maxsize=1024)(field_name)
@@ -33,7 +36,7 @@ class Record:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._fields: dict[str, tuple[Any, float | None]] = {}  # each value, and the unit that its name states
         self._add(data)
-        for name in ("alternatives", "nbest"):
+        for name in ("alternatives", "nbest", "instances"):
             alternatives = self.get([name])
             if isinstance(alternatives, list) and alternatives and isinstance(alternatives[0], dict):
                 self._add(alternatives[0])
@@ -69,14 +72,29 @@ class Record:
                 return None
             if (seconds := stated_seconds(value)) is not None:
                 return seconds, True
+            if _DATE.match(value):
+                return self._date(value), True
             value = re.sub(r",(?=\d{3}[,.])|(?<=,\d{3}),", "", value).replace(",", ".")
         return float(value) / round(1 / (unit or 1)), unit is not None
+
+    def _date(self, value: str) -> float:
+        """Convert a date and time to seconds. Posts and logs have dates too, but only speech has a start and an end."""
+        if self.get(START) is None or self.get(END) is None:
+            raise ValueError(value)
+        date = datetime.fromisoformat(value)
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
 
     @property
     def text(self) -> str | None:
         """The record's words."""
-        values = (self._fields[name][0] for name in TEXT if name in self._fields)
-        return next((value for value in values if isinstance(value, str)), None)
+        for name in TEXT:
+            if name in self._fields:
+                value = self._fields[name][0]
+                if isinstance(value, str):
+                    return value
+                if name == "lines" and isinstance(value, list) and all(isinstance(line, str) for line in value):
+                    return "\n".join(value)
+        return None
 
     @property
     def speaker(self) -> str | None:
@@ -147,6 +165,8 @@ class RecordReader:
         has_start = start is not None
         if start is None:  # a record with only an end follows the one before; punctuation has no time at all
             start = self._latest.start if end is None else min(end, end_of(self._latest))
+        if end == 0 and start:  # some services write 0 for an end that they do not know
+            end = None
         if end is None and (duration := self._time(record, DURATION)) is not None:
             end = (start or 0.0) + duration
         if has_start:
@@ -158,7 +178,7 @@ class RecordReader:
         if text is None and not children:
             raise KeyError("text")
         if record.get(["type"]) in ("punctuation", "punct") and end is None:
-            end = start
+            start = end = end_of(self._latest)
         whole = Cue(caption_text(text or ""), start, end, speaker, continues=not has_start and end in (None, start))
         return _with_word_times(whole, words, has_start) if words else [whole]
 
@@ -201,12 +221,13 @@ def with_punctuation(words: list[Cue], text: str) -> list[Cue]:
     return timed_text(text, words) or words
 
 
-def in_seconds(cue: Cue, unit: float) -> Cue:
-    """Convert a cue's times from a unit of so many seconds."""
-    if unit == 1:
+def in_seconds(cue: Cue, unit: float, origin: float = 0.0) -> Cue:
+    """Convert a cue's times from a unit of so many seconds, and count them from `origin`."""
+    if unit == 1 and not origin:
         return cue
     divisor = round(1 / unit)
-    return replace(cue, start=(cue.start or 0.0) / divisor, end=None if cue.end is None else cue.end / divisor)
+    end = None if cue.end is None else cue.end / divisor - origin
+    return replace(cue, start=(cue.start or 0.0) / divisor - origin, end=end)
 
 
 def read_records(items: Iterable[tuple[str, Any]], skipped: SkippedCues) -> list[Cue]:
@@ -224,8 +245,11 @@ def read_records(items: Iterable[tuple[str, Any]], skipped: SkippedCues) -> list
     if not reader.is_timed:
         return [replace(cue, start=None, end=None) for cue in cues]
     unit = reader.unit_of(cues)
+    earliest = min((cue.start or 0.0 for cue in cues), default=0.0) * unit
+    origin = earliest if earliest > _EARLIEST_DATE else 0.0
+    tracks = {name: [in_seconds(cue, unit, origin) for cue in track] for name, track in tracks.items()}
     if len(tracks) > 1:
-        return by_utterance({name: [in_seconds(cue, unit) for cue in track] for name, track in tracks.items()})
-    cues = [in_seconds(cue, unit) for cue in cues]
+        return by_utterance(tracks)
+    cues = [cue for track in tracks.values() for cue in track]
     are_captions = 2 * sum(" " in cue.text.strip() for cue in cues) > len(cues)
     return list(with_speakers(cues)) if are_captions and not any(cue.speaker for cue in cues) else cues

@@ -14,6 +14,9 @@ TIMING_LINE = re.compile(
 )
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".sbv")
 _NOT_TYPED_TURNS = (".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".log", ".py", ".js", ".css")
+_STAMP_IN_SECONDS = re.compile(r"\ds[\])]|\d\.\d\d+ *[-–] *\d+\.\d\d+ *[\])]")
+_CELL_MARKS = str.maketrans("", "", ' "*_')
+_TWO_TIMES = re.compile(r"\d[.:]\d+\"?[\t,;] ?\"?\d[\d:.,]+\"?[\t,;]")
 _HEAD_LINES, _HEAD_CHARACTERS = 12, 4000
 _TITLE_CHARACTERS = 200  # that may stand above the first cue
 
@@ -25,6 +28,7 @@ _UNREAD = (
     (r"\{\d+\}\{\d*\}", "MicroDVD subtitles, which are timed in frames"),
     (r"\[\d+\]\[\d+\].*[\r\n]+\[\d+\]\[\d+\]", "MPL2 subtitles"),
     (r"\d{3}STL\d\d\.01", "EBU STL subtitles"),
+    (r"(?://.*\s+)*\$(?:FontName|TapeOffset)\s*=", "Spruce STL subtitles"),
     (r'File type = "ooTextFile', "a Praat TextGrid"),
 )
 
@@ -140,9 +144,11 @@ def is_json(source: Input) -> bool:
 
 
 def is_table(source: Input) -> bool:
-    """Look for a header's cell that names the words, before loading the reader to look at the rows."""
-    cells = (cell for line in _head(source)[:6] if len(line) < 1000 for cell in re.split(r"[\t,;|]", line)[:50])
-    if not any(cell.strip(' "*').lower() in TEXT for cell in cells):
+    """Look for a cell that names the words, or for two times side by side, before loading the reader."""
+    head = _head(source)[:6]
+    cells = (cell for line in head if len(line) < 1000 for cell in re.split(r"[\t,;|]", line)[:50] if len(cell) < 24)
+    names_words = any(cell.translate(_CELL_MARKS).lower() in TEXT for cell in cells)
+    if not names_words and not (head and _TWO_TIMES.search(head[0], 0, 120)):
         return False
     from segue.readers.transcripts import tables
 
@@ -161,6 +167,8 @@ def is_typed_turns(source: Input) -> bool:
             labels[re.sub(r"[\d\W]+", "", opening.partition(":")[0])] += 1
         if "->" in opening and re.match(r"\[?[\d:.s ]+-+> ?\d", opening):
             stamps += 2
+        elif "s]" in opening or "s)" in opening or opening.startswith(("[", "(")):
+            stamps += _STAMP_IN_SECONDS.search(opening) is not None
     if stamps < 2 and (labels.total() < 3 or max(labels.values()) < 2):
         return False
     from segue.readers.transcripts import turn_evidence
@@ -171,14 +179,17 @@ def is_typed_turns(source: Input) -> bool:
 def unread_format(source: Input) -> str | None:
     """Name the format if it is one that Segue knows of and does not read."""
     sample = sample_of(source)
-    if sample[:1].isdigit() or sample.startswith(("Scenarist", "File ", "{", "[")):
+    if sample[:1].isdigit() or sample.startswith(("Scenarist", "File ", "{", "[", "//", "$")):
         return next((name for pattern, name in _UNREAD if re.match(pattern, sample)), None)
     return None
 
 
 def is_other_xml(source: Input) -> bool:
     root = _xml_root(source)
-    return root not in ("", "html") and (source.suffix == ".xml" or sample_of(source).startswith("<?xml"))
+    if root in ("", "html"):
+        return False
+    has_namespace = source.suffix not in (".md", ".markdown", ".mdx") and re.match(r"<[^<>]*\sxmlns", sample_of(source))
+    return source.suffix == ".xml" or sample_of(source).startswith("<?xml") or bool(has_namespace)
 
 
 def is_chapter_list(source: Input) -> bool:

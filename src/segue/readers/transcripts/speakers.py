@@ -7,7 +7,19 @@ from dataclasses import replace
 
 from segue.readers.transcripts.cues import Cue
 
-NAME = r"""[^\W\d_][\w .,'’‘"“”&@()\[\]/#|\u0300-\u036f\u0900-\u0dff-]{0,59}?"""
+# Labels of forms and reference pages, which come back as speakers' names do.
+FIELD_LABELS = frozenset(
+    """note warning tip caution important example examples usage parameters arguments args returns raises type default
+    description summary title name author date source from to subject input output problem solution pros cons status
+    todo remember url link links tags duration attendees participants speakers location time added fixed changed
+    removed goal result reason owner priority definition ingredients method action decision context what why how when
+    where who files copyright license licence comment version website overview agenda topic conclusion resolution
+    subtitles translation image photographer retrieved""".split()
+)
+_MARKS = r"\u0300-\u036f\u0591-\u065f\u0900-\u0eff"  # accents and vowel signs, which `\w` does not match
+_EMOJI = r"\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"
+# A name starts with a letter, or is a caller's telephone number.
+NAME = rf"""(?:[^\W\d_]|\+(?=\d))[\w .,'’‘"“”&@()（）\[\]/#|+·・–{_MARKS}{_EMOJI}-]{{0,79}}?"""
 _LABEL = re.compile(
     rf"(?:\*\*|__)?({NAME})(?:\*\*|__)?(?::(?:\*\*|__)?(?:\s+|$)|：)"
     r"|\[(SPEAKER[_ ]?\w{1,4}|Speaker \w{1,4})\]:?\s*"
@@ -15,6 +27,7 @@ _LABEL = re.compile(
     r"|\(speaker (\d{1,2}|\?)\)\s*"  # whisper.cpp
 )
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|["“][^"“”]*["”]""")
+_AFFILIATION = re.compile(r"\s[|/–-]\s")
 _TURN = re.compile(r"((?:^|(?<=\s))>>+\s*|^[-–—]\s*(?=[^\s\d-]))", re.M)
 _PARTICLES = frozenset("de der den van von da di del la le bin al and dos du ten ter ibn y".split())
 _REMEMBERED_LINES = 200
@@ -22,14 +35,15 @@ _REMEMBERED_LINES = 200
 
 def label(line: str) -> tuple[str, str] | None:
     """Split a line into what may be a speaker's name and the words after it, or give None."""
-    if not (":" in line[:70] or "：" in line[:70] or line.startswith(("[", "("))):
+    if not (":" in line[:90] or "：" in line[:90] or line.startswith(("[", "("))):
         return None
     match = _LABEL.match(line)
     if not match:
         return None
     name = f"Speaker {match[4]}" if match[4] else (match[1] or match[2] or match[3]).strip()
     is_balanced = name.count('"') % 2 == 0 and name.count("[") == name.count("]") and name.count("“") == name.count("”")
-    return (name, line[match.end() :]) if is_balanced and len(_ASIDE.sub("", name).split()) <= 6 else None
+    person = _AFFILIATION.split(_ASIDE.sub("", name))[0]
+    return (name, line[match.end() :]) if is_balanced and len(person.split()) <= 6 else None
 
 
 def is_name_like(name: str) -> bool:
@@ -48,10 +62,15 @@ def is_name_line(line: str) -> bool:
     return re.fullmatch(NAME, line) is not None and is_name_like(line) and not line.endswith(",")
 
 
+def is_field_label(name: str) -> bool:
+    """Say whether a label belongs to a form or to minutes, as "Date" and "Action items" do."""
+    return name.lower().removesuffix(" items") in FIELD_LABELS
+
+
 def names_in(lines: Sequence[str]) -> set[str]:
     """Pick the labels that are speakers, and not the start of a sentence such as "Remember: …"."""
     counts = Counter(found[0] for line in lines if (found := label(line)))
-    likely = {name for name in counts if is_name_like(name)}
+    likely = {name for name, uses in counts.items() if is_name_like(name) and (uses > 1 or not is_field_label(name))}
     if 2 * counts.total() >= len(lines):  # every line is labelled, so "guest 2" is a name too
         return likely | {name for name, uses in counts.items() if uses > 1 or len(name.split()) <= 3}
     first_label = label(lines[0])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from segue.errors import InputError
 from segue.readers.inputs import UnknownFormatError
+from segue.readers.transcripts.columns import name_columns
 from segue.readers.transcripts.cues import Cue, SkippedCues
 from segue.readers.transcripts.fields import CHANNEL, START
 from segue.readers.transcripts.markup import caption_text
@@ -46,7 +47,7 @@ def read_speech_json(data: Any, skipped: SkippedCues) -> list[Cue]:
         pass
     else:
         _explain(data, skipped.name)
-        if not any(found.key in _PREFERRED and found.parent for found in lists):
+        if not any(found.key in _PREFERRED and found.parent and not found.items for found in lists):
             raise UnknownFormatError(
                 f"{skipped.name}: is JSON, but not a transcript or segmentation that Segue knows; export it as SRT "
                 "or WebVTT, or for records of text give --text-field"
@@ -70,6 +71,9 @@ def _lists(key: str, value: Any, parent: dict[str, Any], depth: int) -> Iterator
 def _adapted(found: _List) -> _List:
     """Rewrite the few lists whose meaning their field names do not show."""
     items = found.items
+    if all(isinstance(item, list) for item in items[:_SAMPLED]) and (names := name_columns(items[:_SAMPLED])):
+        rows = [dict(zip(names, item, strict=False)) if isinstance(item, list) else item for item in items]
+        return found._replace(items=rows)
     if not items or not all(isinstance(item, dict) for item in items):
         return found
     if found.key == "channels" and Record(items[0]).get(CHANNEL) is None:  # Deepgram

@@ -3,33 +3,35 @@
 import re
 from typing import NamedTuple
 
+from segue.readers.transcripts.exporters import ENDED, NOT_SPEECH
 from segue.readers.transcripts.markup import without_markdown
 from segue.readers.transcripts.speakers import NAME, is_name_like, is_name_line
-from segue.readers.transcripts.times import parse_time
+from segue.readers.transcripts.times import as_clock, parse_time
 
 _CLOCK = r"(?:\d{1,2}:\d\d:\d\d[:;]\d{2,3}(?!\d)|(?:\d{1,2}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?)"
-_SECONDS = r"\d{1,6}(?:\.\d{1,18})?"
+_SECONDS = r"\d{1,5}(?:\.\d{1,18})?"
 _MERIDIEM = r"(?: ?(?P<meridiem>[aApP])\.?[mM]\b\.?)?"
-_RANGE = rf"(?P<start>{_CLOCK}){_MERIDIEM}(?:\s*(?P<joint>-{{1,2}}>|[-–—→,])\s*(?P<end>{_CLOCK})(?: ?[AP]M)?)?"
-_LEADING = re.compile(rf"(?:[-*>] )?(?P<open>[\[(<@#]{{1,2}})?{_RANGE}(?:[\])>]{{1,2}}|(?:-\d)?#)?")
-_LEADING_SECONDS = re.compile(  # as faster-whisper's example prints them
-    rf"(?:\[ *|(?={_SECONDS}s ?-+>))(?P<start>{_SECONDS})s? *(?:-+>|→|(?<=s) ?-) *(?P<end>{_SECONDS})s? *\]?"
-)
+_RANGE = rf"(?P<start>{_CLOCK}){_MERIDIEM}(?:\s*(?P<joint>-{{1,2}}>|[-–—→,~])\s*(?P<end>{_CLOCK})(?: ?[AP]M)?)?"
+_BULLET = r"(?:[-*>] |\d{1,4}\. (?=[\[(]))?"
+_LEADING = re.compile(rf"{_BULLET}(?P<open>[\[(<@#【]{{1,2}})?{_RANGE}(?:[\])>】]{{1,2}}|(?:-\d)?#)?")
 _AFTER_NAME = re.compile(
-    rf"(?:[-*] )?(?:\[(?P<bracketed>{NAME})\]|(?P<name>{NAME}))(?P<gap>:?\s*+(?:[-–—|·•@]\s*+)?)"
-    rf"(?P<open>[\[(]{{1,2}})?(?<![\w:]){_RANGE}(?(open)[\])]{{1,2}})(?P<close>:?\s*)"
+    rf"(?P<bullet>{_BULLET})(?:\[(?P<bracketed>{NAME})\]|(?P<name>{NAME}))(?P<gap>:?\s*+(?:[-–—|·•@]\s*+)?)"
+    rf"(?P<open>[\[(（]{{1,2}})?(?<![\w:]){_RANGE}(?(open)[\])）]{{1,2}})(?P<close>[:：]?\s*)"
 )
-_SEPARATOR = re.compile(r"\s*(?:[-–—|:,](?:\s+|$))?")
+_NAME_AND_STAMP = re.compile(rf"({NAME}) ({_CLOCK})")
+# Times in seconds, as faster-whisper's example prints them. Without a unit or an arrow, they must have hundredths.
+_IN_SECONDS = re.compile(
+    rf"(?:\[ *|^(?={_SECONDS}s ?-+>))({_SECONDS})s? *(?:-+>|→) *({_SECONDS})s? *\]?"
+    rf"|[\[(] *({_SECONDS})s *(?:[-–]|-+>|to) *({_SECONDS})s *[\])]|^\[ *(\d{{1,5}}\.\d+)s\]"
+    r"|[\[(] *(\d{1,5}\.\d\d+) *[-–] *(\d{1,5}\.\d\d+) *[\])]"
+)
+_STYLED_STAMP = re.compile(rf"(?<!\w)([`_])([\[(]?{_CLOCK}[\])]?)\1")
+_PADDED_STAMP = re.compile(rf"\( \[?({_CLOCK})\]? \)")
+_TABLE_ROW = re.compile(rf"\| *(?:({NAME}):? *\| *\[?({_CLOCK})\]?|({_CLOCK}) *\| *({NAME}):?) *\|([^|]+)\|")
+_SEPARATOR = re.compile(r"\s*(?:[-–—|:,](?:\s+|$)|[，：])?")
 _NAME_COLUMN = re.compile(rf"({NAME})\t+(?=\S)|From ({NAME})(?:\s+[Tt]o\s+{NAME})? ?:\s*")
 INLINE_STAMP = re.compile(rf"\[({_CLOCK})\]|\((\d\d?:\d\d:\d\d)\)|#(\d\d:\d\d:\d\d)-\d#")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_ENDED = re.compile(rf"(?:Transcription|Meeting) ended after ({_CLOCK})\W*$")
-# What an exporter or a recogniser prints around the speech, and a linked table of contents.
-NOT_SPEECH = re.compile(
-    r"[-=*_]{3,}$|[-*] \[\[?\d+:\d\d[^()]*\]\(#|Transcribed by (?:https?://)?\S+$|_?This editable transcript was comp"
-    r"|.{1,100} (?:started|stopped) transcription$|(?:whisper|ggml|output|system)_\w+ ?:|main: (?:proc|WARN)"
-    r"|Detect(?:ed|ing) language|Processing (?:audio|segment) |\d{1,3}%\||Transcription speed: "
-)
 
 
 class Line(NamedTuple):
@@ -57,10 +59,34 @@ def parse_line(number: int, raw: str) -> Line | None:
     text = without_markdown(raw)
     if not text or NOT_SPEECH.match(text):
         return None
-    if ended := _ENDED.match(text):
+    if ended := ENDED.fullmatch(text):
         return Line(number, "", end=parse_time(ended[1]), is_footer=True)
-    line = _with_leading_stamp(number, text) or _with_stamp_after_name(number, text) or Line(number, text)
+    plain = _with_plain_stamp(text)
+    line = _with_leading_stamp(number, plain) or _with_stamp_after_name(number, plain) or Line(number, text)
     return line._replace(heading_level=level) if level and line.words else line
+
+
+def as_name_and_stamp(line: Line) -> Line | None:
+    """Read a line as any few words and a time. Only the lines around it can show that it is not a sentence."""
+    match = _NAME_AND_STAMP.fullmatch(line.words) if line.words[-1:].isdigit() else None
+    if not match or len(match[1].split()) > 4:
+        return None
+    return Line(line.number, "", parse_time(match[2]), speaker=match[1])
+
+
+def _with_plain_stamp(text: str) -> str:
+    """Rewrite the first stamp as a plain clock time, if it is in seconds, in italics or code, or in a table's row."""
+    if row := _TABLE_ROW.fullmatch(text):
+        return f"{row[1] or row[4]}:\t{row[2] or row[3]}\t{row[5].strip()}"
+    if seconds := _IN_SECONDS.search(text, 0, 120):
+        times = [float(time) for time in seconds.groups() if time]
+        clocks = " --> ".join(f"{as_clock(time)}.{int(round(time % 1, 6) * 1000):03}" for time in times)
+        return f"{text[: seconds.start()]}[{clocks}]{text[seconds.end() :]}"
+    if styled := _STYLED_STAMP.search(text, 0, 120):
+        return text.replace(styled[0], styled[2], 1)
+    if padded := _PADDED_STAMP.search(text, 0, 120):
+        return text.replace(padded[0], f"({padded[1]})", 1)
+    return text
 
 
 def _stamped(number: int, match: re.Match[str], words: str, speaker: str | None) -> Line:
@@ -76,10 +102,6 @@ def _stamped(number: int, match: re.Match[str], words: str, speaker: str | None)
 
 
 def _with_leading_stamp(number: int, text: str) -> Line | None:
-    if match := _LEADING_SECONDS.match(text):
-        words = text[_end_of_separator(text, match.end()) :]
-        if "s" in match[0] or "." in match[0]:
-            return Line(number, words, float(match["start"]), float(match["end"]), is_machine_made=True)
     if not (match := _LEADING.match(text)):
         return None
     rest = text[match.end() :]
@@ -101,10 +123,12 @@ def _end_of_separator(text: str, position: int) -> int:
 
 
 def _with_stamp_after_name(number: int, text: str) -> Line | None:
-    if not re.search(r"\d:\d\d", text[:90]) or not (match := _AFTER_NAME.match(text)):
+    if not re.search(r"\d:\d\d", text[:110]) or not (match := _AFTER_NAME.match(text)):
         return None
     name, words = (match["bracketed"] or match["name"]).strip(), text[match.end() :]
     gap, close = match["gap"], match["close"]
+    if match["bullet"] and not words and ":" not in close:  # a link in show notes, with the time at which it comes up
+        return None
     # "Monday 10:30 suits me" is a sentence. A stamp is bracketed, ends the line, or stands in a column of its own.
     in_column = any("\t" in space or "  " in space for space in (gap, close))
     follows_label = (gap.startswith(":") or match["bracketed"]) and match["start"].count(":") > 1
@@ -114,7 +138,8 @@ def _with_stamp_after_name(number: int, text: str) -> Line | None:
     if words and match["open"] and ":" not in gap + close and not in_column and len(name.split()) < 2:
         return None
     ends_in_colon = ":" in close and bool(match["open"])
-    is_clearly_label = bool(match["bracketed"]) or (not words and (in_column or ends_in_colon))
+    is_between_tabs = "\t" in gap and "\t" in close
+    is_clearly_label = bool(match["bracketed"]) or is_between_tabs or (not words and (in_column or ends_in_colon))
     if not (is_name_like(name) or re.fullmatch(r"(?i:speaker|spk)[ _]?\w+", name) or is_clearly_label):
         return None
     line = _stamped(number, match, words[_end_of_separator(words, 0) :], name)

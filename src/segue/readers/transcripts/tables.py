@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from segue.readers.transcripts.columns import name_columns
 from segue.readers.transcripts.cues import Cue, SkippedCues
-from segue.readers.transcripts.fields import END, SPEAKER, START, TEXT, field_name
+from segue.readers.transcripts.fields import DURATION, END, SPEAKER, START, TEXT, field_name
 from segue.readers.transcripts.markup import lines_of, without_markdown
 from segue.readers.transcripts.records import is_speech, read_records
+from segue.readers.transcripts.times import are_appointments
 from segue.support.files import shorten
 
 _TITLE_LINES = 6  # that may stand above the header
 _LONGEST_CELL = 50  # lines
+_SAMPLED_ROWS = 12  # from which the columns of a table without a header are worked out
 
 
 class _Header(NamedTuple):
@@ -38,6 +41,19 @@ def _header(lines: list[str]) -> _Header | None:
                 if not has_speakers:
                     names = ["speaker" if name.lower() == "name" else name for name in names]
                 return _Header(row, delimiter, names, texts[0], is_timed, has_speakers)
+    return _implied_header(lines)
+
+
+def _implied_header(lines: list[str]) -> _Header | None:
+    """Name the columns of a table that starts with its first row of speech."""
+    sample = [line + "\n" for line in lines[: 10 * _SAMPLED_ROWS] if line.strip()]
+    for delimiter in "\t,;":
+        try:
+            rows = list(islice(csv.reader(sample, delimiter=delimiter, skipinitialspace=True), _SAMPLED_ROWS))
+        except csv.Error:
+            continue
+        if names := name_columns(rows):
+            return _Header(-1, delimiter, names, len(names) - 1, True, "speaker" in names)
     return None
 
 
@@ -84,9 +100,18 @@ def is_table(sample: str, is_named_table: bool) -> bool:
         return False
     if header.delimiter == "|" and not (header.is_timed and header.has_speakers):
         return False  # in a document, a table of times and contents is more often a programme
+    has_ends = any(field_name(name)[0] in END + DURATION for name in header.names)
+    if len(header.names) > 4 and not (has_ends or header.has_speakers):
+        return False  # a log has a time and a message too, among many other columns
     rows = [dict(zip(header.names, cells, strict=False)) for _, cells in _rows(lines, header)]
     if not rows:
         return is_named_table
+    starts = [name for name in header.names if field_name(name)[0] in START]
+    if starts and are_appointments([row.get(starts[0], "") for row in rows]):
+        return False
+    texts = [row.get(header.names[header.text_column], "") for row in rows]
+    if 2 * sum(any(map(str.isalpha, text)) for text in texts) < sum(map(bool, texts)):
+        return False  # a series of measurements, under `time,value`
     fitting = sum(is_speech(row) if header.is_timed else len(row) == len(header.names) for row in rows)
     return 2 * fitting >= len(rows)
 

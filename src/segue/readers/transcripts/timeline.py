@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from segue.errors import warn
 from segue.readers.transcripts.times import as_clock
+from segue.support.arrays import Floats
 
 if TYPE_CHECKING:
     from segue.readers.transcripts.cues import Cue
@@ -14,6 +15,7 @@ _LEAST_SETBACK = 10.0  # seconds; a smaller step back is an overlap
 _FASTEST, _SLOWEST = 10.0, 0.05  # words a second, over a whole transcript
 _FEWEST_WORDS = 100  # the rate of a shorter transcript says little
 _LATE_START = 3600.0
+_LONGEST_GAP = 3 * 3600.0  # from one cue to the next
 
 
 def in_order(cues: Sequence["Cue"], name: str) -> list["Cue"]:
@@ -83,9 +85,17 @@ def _restarts(runs: Sequence[Sequence["Cue"]]) -> set[int]:
     return restarts
 
 
-def check_times(start: float, end: float, words: int, name: str) -> None:
-    """Warn if no person could have spoken these words between these times, or if the speech starts hours late."""
-    if words >= _FEWEST_WORDS and not _SLOWEST * (end - start) <= words <= _FASTEST * (end - start):
+def check_times(times: Floats, words: int, name: str) -> None:
+    """Warn if no person could have spoken these words at these times, which are each cue's start and end."""
+    start, end = times[0, 0], times[-1, 1]
+    steps = times[1:, 0] - times[:-1, 0]
+    if words >= _FEWEST_WORDS and steps.max(initial=0) > max(_LONGEST_GAP, (end - start) / 2):
+        before = int(steps.argmax())
+        warn(
+            f"{name}: its clock jumps from {as_clock(times[before, 0])} to {as_clock(times[before + 1, 0])}, so some "
+            "of its times may be from another clock; correct them, or give --input-format text to read it without times"
+        )
+    elif words >= _FEWEST_WORDS and not _SLOWEST * (end - start) <= words <= _FASTEST * (end - start):
         pace = "fast" if words > end - start else "slow"
         warn(
             f"{name}: has {words:,} words in {as_clock(end - start)}, which is too {pace} for speech, so its times "

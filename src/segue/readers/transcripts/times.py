@@ -1,6 +1,7 @@
 """Reads the ways in which transcripts write a time."""
 
 import re
+from collections.abc import Sequence
 
 _FRAMES_A_SECOND = 30  # assumed for a time code, whose frame rate is not stated; the error is a fraction of a second
 _CLOCK = re.compile(r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,]\d{1,9}|[:;]\d{2,3})?")
@@ -35,6 +36,11 @@ def stated_seconds(value: str) -> float | None:
         return None
     parts = zip(match.groups(), (3600, 60, 1, 0.001), strict=True)
     return sum(parse_time(amount) * unit for amount, unit in parts if amount)
+
+
+def are_appointments(stamps: Sequence[str]) -> bool:
+    """Say whether these are the hours and minutes of a programme, such as 9:00, 9:45 and 10:30."""
+    return all(re.fullmatch(r"(?:0?[5-9]|1\d|2[0-3]):[0-5][05]", stamp) for stamp in stamps)
 
 
 def as_clock(seconds: float) -> str:

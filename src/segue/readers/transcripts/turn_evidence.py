@@ -10,18 +10,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from segue.errors import warn
-from segue.readers.transcripts.speakers import label
+from segue.readers.transcripts.speakers import is_field_label, label
 from segue.readers.transcripts.stamps import Line
-from segue.readers.transcripts.turns import (
-    FIELD_LABELS,
-    SLOWEST_SPEECH,
-    TIME_OF_DAY,
-    are_titles,
-    first_spoken_row,
-    parse_lines,
-    speaker_names,
-    turn_of,
-)
+from segue.readers.transcripts.turns import TIME_OF_DAY, first_spoken_row, speaker_names, turn_of
+from segue.readers.transcripts.typed_lines import SLOWEST_SPEECH, are_titles, parse_page
 from segue.text.characters import count_words
 from segue.text.sentences import ends_sentence
 
@@ -29,6 +21,8 @@ _WEIGHED_CHARACTERS = 200_000
 _LONGEST_TURN = 8000  # characters for each stamp, on average
 _MANY_STAMPS = 20
 _QUESTION_LABELS = frozenset("q a question answer frage antwort f r 问 答 問".split())
+_NUMBERED_SPEAKER = re.compile(r"(?i:speaker|spk)[ _]?\w{1,3}")
+_NOT_WORDS = re.compile(r"://|::|[<>=*]|\w/\w+/|\w@\w")
 _LOG_ENTRY = re.compile(
     r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|^[\[<](?i:debug|info|warn|warning|error)[\]>]"
     r"|\w=\S|\w\[\d+\]:|(?:^|\s)/\w+/|\w_\w+[.(]|^(?:GET|POST) /"
@@ -40,16 +34,17 @@ def is_transcript(text: str, name: str, suffix: str) -> bool:
     text = text[:_WEIGHED_CHARACTERS]
     if 10 * sum(map(len, text.split("```")[1::2])) > len(text):
         return False
-    lines = parse_lines(text)
+    notes, lines = parse_page(text)
     names = speaker_names(lines)
     first = first_spoken_row(lines, names)
-    is_markdown = suffix in (".md", ".markdown", ".mdx") or any(line.heading_level for line in lines)
-    if _is_dialogue(lines, first, names, is_markdown) and not _is_data(text, names):
-        return True
+    is_markdown = suffix in (".md", ".markdown", ".mdx") or any(line.heading_level for line in notes + lines)
     stamped = [line for line in lines[first:] if line.start is not None]
+    is_mostly_speech = _size(notes) <= _size(lines) / (1 if stamped else 2)
+    if is_mostly_speech and _is_dialogue(lines, first, names, is_markdown) and not _is_data(text, names):
+        return True
     if not stamped or _is_log(stamped) or _is_timetable(stamped):
         return False
-    if _has_stamps_throughout(lines, first, stamped):
+    if is_mostly_speech and _has_stamps_throughout(lines, first, stamped):
         return True
     if len(stamped) >= _MANY_STAMPS and not are_titles(stamped) and not _is_sparse(lines, stamped):
         warn(
@@ -63,7 +58,8 @@ def is_chapter_list(sample: str) -> bool:
     """Say whether a text is nothing but `02:15 - Title` lines."""
     if not re.match(r"\W{0,4}\d+:\d\d|#", sample.lstrip()) or not re.search(r"\d:\d\d", sample[:300]):
         return False
-    lines = [line for line in parse_lines(sample) if line.start is not None or not line.heading_level]
+    notes, lines = parse_page(sample)
+    lines = [line for line in notes + lines if line.start is not None or not line.heading_level]
     if any(line.start is None or line.end or line.words[-1:] in ".," for line in lines) or not are_titles(lines):
         return False
     is_mostly_lower_case = 2 * sum(line.words[:1].islower() for line in lines) > len(lines)
@@ -71,12 +67,19 @@ def is_chapter_list(sample: str) -> bool:
 
 
 def _size(lines: Sequence[Line]) -> int:
+    """Count the characters of some lines, with a few for each time stamp."""
     return sum(len(line.words) + (8 if line.start is not None else 0) for line in lines)
 
 
 def _is_log(stamped: Sequence[Line]) -> bool:
     entries = sum(bool(_LOG_ENTRY.search(f"{line.speaker or ''} {line.words[:100]}".lstrip())) for line in stamped)
     return 2 * entries >= len(stamped) and not any(line.end for line in stamped)
+
+
+def _are_appointments(stamped: Sequence[Line]) -> bool:
+    """Say whether every stamp is a time of day on a multiple of five minutes, as in a programme of talks."""
+    minutes = [(line.start or 0.0) / (60 if line.is_time_of_day else 1) for line in stamped]
+    return all(minute % 5 == 0 and 5 * 60 <= minute <= 24 * 60 for minute in minutes)
 
 
 def _is_timetable(stamped: Sequence[Line]) -> bool:
@@ -88,7 +91,7 @@ def _is_timetable(stamped: Sequence[Line]) -> bool:
         return all(start % 60 == 0 for start in starts)
     if not (starts[0] >= 5 * 60 and max(starts) <= 24 * 60):
         return False
-    return all(start % 5 == 0 for start in starts) or 2 * sum(bool(line.words) for line in stamped) > len(stamped)
+    return _are_appointments(stamped) or 2 * sum(bool(line.words) for line in stamped) > len(stamped)
 
 
 def _is_sparse(lines: Sequence[Line], stamped: Sequence[Line]) -> bool:
@@ -125,7 +128,7 @@ def _is_dialogue(lines: Sequence[Line], first: int, names: set[str], is_markdown
     if len(uses) < 2 or len(turns) < 3 or 3 * returning < 2 * len(turns):
         return False
     stamped = [line for line in body if line.start is not None]
-    if stamped and _is_log(stamped):
+    if stamped and (_is_log(stamped) or (2 * len(stamped) > len(turns) and _are_appointments(stamped))):
         return False
     if (first > 3 and len(turns) < 8) or 2 * _size(lines[:first]) > _size(lines):
         return False
@@ -134,11 +137,12 @@ def _is_dialogue(lines: Sequence[Line], first: int, names: set[str], is_markdown
         if is_markdown or first > 1 or len(turns) < 8 or re.search("faq|frequently|quiz", title, re.I):
             return False
     said = [words or " ".join(line.words for line in body[row + 1 : row + 2]) for row, (_, words) in turns.items()]
-    if 3 * sum(ends_sentence(words) or len(words) > 30 for words in said) < len(said) and not stamped:
+    are_numbered = all(_NUMBERED_SPEAKER.fullmatch(name) for name in uses)
+    if not stamped and not are_numbered and 2 * sum(map(_sounds_spoken, said)) < len(said):
         return False
     if not stamped and _is_form(body, {row: speaker for row, (speaker, _) in turns.items()}):
         return False
-    if is_markdown and 4 * sum(line.words.startswith(("- ", "* ", "|")) for line in body) > len(body):
+    if is_markdown and _is_structured(body if stamped else lines, len(turns)):
         return False
     after = _size(body[max(turns) + 1 :])
     if len(turns) < 8:
@@ -146,10 +150,27 @@ def _is_dialogue(lines: Sequence[Line], first: int, names: set[str], is_markdown
     return after < max(300, _size(body) / 2) and _size(body) / len(turns) < _LONGEST_TURN
 
 
+def _is_structured(lines: Sequence[Line], turns: int) -> bool:
+    """Say whether Markdown has so many lists and tables that it is minutes, though people are quoted in them."""
+    listed = sum(line.words.startswith(("- ", "* ", "|")) for line in lines)
+    return listed > len(lines) / 4 or listed > max(10, turns / 3)
+
+
+def _sounds_spoken(words: str) -> bool:
+    """Say whether the first line of a turn is running speech, as opposed to a field's value or an address."""
+    if _NOT_WORDS.search(words[:200]) and not ends_sentence(words):
+        return False
+    tokens = words.split()[:12]
+    in_lower_case = sum(token[0].isalpha() and not token[0].isupper() for token in tokens)
+    if ends_sentence(words):
+        return words[0].isalpha() or in_lower_case > 1
+    return count_words(words) >= 4 and (2 * in_lower_case >= len(tokens) or (words.isupper() and len(tokens) > 5))
+
+
 def _is_form(body: Sequence[Line], speakers: dict[int, str]) -> bool:
     """The labels of a form or a reference page come once in each section, or always in the same order."""
     labels = [found[0] for line in body if (found := label(line.words))]
-    if 2 * sum(name.lower() in FIELD_LABELS for name in labels) >= len(labels):
+    if 2 * sum(map(is_field_label, labels)) >= len(labels):
         return True
     sections: list[list[str]] = [[]]
     for row, line in enumerate(body):

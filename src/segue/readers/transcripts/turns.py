@@ -8,92 +8,22 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from segue.errors import warn
 from segue.readers.transcripts.cues import WORDS_A_SECOND, Cue, SkippedCues
-from segue.readers.transcripts.markup import lines_of
-from segue.readers.transcripts.speakers import are_names, is_name_like, is_name_line, label, names_in, split_turns
-from segue.readers.transcripts.stamps import INLINE_STAMP, Line, parse_line, without_spoken_time
+from segue.readers.transcripts.speakers import is_field_label, is_name_like, label, names_in, split_turns
+from segue.readers.transcripts.stamps import INLINE_STAMP, Line
 from segue.readers.transcripts.times import parse_time
+from segue.readers.transcripts.typed_lines import parse_page
 from segue.support.files import shorten
 from segue.text.characters import count_words
 from segue.text.sentences import ends_sentence
 
-# Labels of forms and reference pages, which come back as speakers' names do.
-FIELD_LABELS = frozenset(
-    """note warning tip caution important example examples usage parameters arguments args returns raises type default
-    description summary title name author date source from to subject input output problem solution pros cons status
-    todo remember url link links tags duration attendees participants speakers location time added fixed changed
-    removed goal result reason owner priority definition ingredients method action decision context""".split()
-)
 TIME_OF_DAY = 5 * 3600  # a first stamp later than this is from the clock on the wall: no recording starts so late
-SLOWEST_SPEECH = 0.25  # words a second; stamped lines with fewer are titles
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\r?\n(?=[\w\"#])(?s:.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?=[\r\n])")
 _BROKEN_RANGE = re.compile(r"\[[^\]]{0,20}-->")
+_INLINE_TIME_OF_DAY = re.compile(r"(?<!\S)\[?([012]\d:[0-5]\d:[0-5]\d)\]?(?!\S)")
 _TITLE_CHARACTERS = 300  # above the first turn, which may be left out without a warning
-
-
-def parse_lines(text: str) -> list[Line]:
-    """Parse the lines below any front matter, and settle which are speakers' names and which are a contents list."""
-    hidden = 0
-    if front_matter := _FRONT_MATTER.match(text):
-        hidden = len(lines_of(front_matter[0]))
-    lines: list[Line] = []
-    for number, raw in enumerate(lines_of(text)[hidden:], hidden + 1):
-        if line := parse_line(number, raw):
-            after_bare_stamp = lines and lines[-1].start is not None and not lines[-1].words and line.start is None
-            if not after_bare_stamp or without_spoken_time(line.words, lines[-1].start or 0):
-                lines.append(line)
-    return _with_name_lines(_without_contents(lines))
-
-
-def are_titles(stamped: Sequence[Line]) -> bool:
-    """Say whether stamped lines have far too few words for the time that they span, as a list of chapters has."""
-    if len(stamped) < 3 or any(line.speaker or line.is_machine_made or not line.words for line in stamped):
-        return False
-    labels = Counter(found[0] for line in stamped if (found := label(line.words)))
-    if 2 * sum(uses for uses in labels.values() if uses > 1) > len(stamped):  # speakers who come back
-        return False
-    words = sum(count_words(line.words) for line in stamped)
-    return words < SLOWEST_SPEECH * ((stamped[-1].start or 0) - (stamped[0].start or 0))
-
-
-def _without_contents(lines: list[Line]) -> list[Line]:
-    """Take the stamps off a timed list of contents that stands above the speech."""
-    rows = [row for row, line in enumerate(lines) if line.start is not None]
-    if not rows:
-        return lines
-    size = 1
-    while size < len(rows) and rows[size] == rows[size - 1] + 1:
-        if (lines[rows[size]].start or 0) < (lines[rows[size - 1]].start or 0):
-            break
-        size += 1
-    first, last = rows[0], rows[size - 1]
-    goes_on = size < len(rows) and (lines[rows[size]].start or 0) >= (lines[last].start or 0)
-    if goes_on or last + 1 == len(lines) or not are_titles(lines[first : last + 1]):
-        return lines
-    return [Line(line.number, line.words) if first <= row <= last else line for row, line in enumerate(lines)]
-
-
-def _with_name_lines(lines: list[Line]) -> list[Line]:
-    """Find names that stand alone: after a stamp on its line, on the line below it, or on the line above it."""
-    rows = [row for row, line in enumerate(lines) if line.start is not None and not line.speaker]
-    for step in (0, 1, -1):
-        candidates = {}
-        for row in rows:
-            name_row, words_row = row + step, row + max(step, 0) + 1
-            if name_row >= 0 and words_row < len(lines) and lines[words_row].start is None:
-                stands_alone = step == 0 or (lines[name_row].start is None and not lines[row].words)
-                candidates[row] = lines[name_row].words.removesuffix(":") if stands_alone else ""
-        if are_names([candidates.get(row, "") for row in rows]):
-            names = {row: name for row, name in candidates.items() if is_name_line(name)}
-            named = [
-                line._replace(speaker=names[row], words="", heading_level=0) if row in names else line
-                for row, line in enumerate(lines)
-            ]
-            return [line for row, line in enumerate(named) if step == 0 or row - step not in names]
-    return lines
 
 
 def speaker_names(lines: Sequence[Line]) -> set[str]:
@@ -110,7 +40,7 @@ def speaker_names(lines: Sequence[Line]) -> set[str]:
 
 
 def _fields(labels: Iterable[str]) -> set[str]:
-    return {name for name in labels if name.lower() in FIELD_LABELS}
+    return {name for name in labels if is_field_label(name)}
 
 
 def turn_of(line: Line, names: Collection[str]) -> tuple[str, str] | None:
@@ -146,14 +76,14 @@ def _is_date_line(lines: Sequence[Line], row: int) -> bool:
 
 def read_turns(text: str, skipped: SkippedCues) -> list[Cue]:
     """Read the turns. What stands above the first of them is a title, notes or a program's messages."""
-    lines = parse_lines(text)
+    notes, lines = parse_page(text)
     names = speaker_names(lines)
     first = first_spoken_row(lines, names)
     above, body = lines[:first], lines[first:]
-    if not any(line.start is not None for line in body):  # without times, a paragraph above may be a narrator's
+    if all(line.start is None for line in body):  # without times, a paragraph above may be a narrator's
         body = [line for line in above if len(line.words) > 100 and not line.heading_level] + body
         above = [line for line in above if len(line.words) <= 100]
-    if (left_out := sum(len(line.words) for line in above)) > _TITLE_CHARACTERS:
+    if (left_out := sum(len(line.words) for line in [*notes, *above])) > _TITLE_CHARACTERS:
         warn(
             f"{skipped.name}: left out {left_out:,} characters above the first turn or time stamp; to keep them, "
             "give --input-format markdown or text"
@@ -172,7 +102,7 @@ def _from_recording_start(lines: list[Line]) -> list[Line]:
     if first is None or first.start is None or not (first.is_time_of_day or first.start >= TIME_OF_DAY):
         return lines
     moved, origin, latest = [], first.start, 0.0
-    for line in lines:
+    for line in chain.from_iterable(map(_split_at_times_of_day, lines)):
         if line.start is not None:
             while line.start - origin < latest - 3600:
                 origin -= 12 * 3600
@@ -180,6 +110,13 @@ def _from_recording_start(lines: list[Line]) -> list[Line]:
             line = line._replace(start=latest, end=None if line.end is None else line.end - origin)
         moved.append(line)
     return moved
+
+
+def _split_at_times_of_day(line: Line) -> list[Line]:
+    """Split a line at the stamps inside it. Zoom runs captions together so when it does not know who speaks."""
+    opening, *later = _INLINE_TIME_OF_DAY.split(line.words)
+    pairs = zip(later[::2], later[1::2], strict=True)
+    return [line._replace(words=opening), *(Line(line.number, words, parse_time(time)) for time, words in pairs)]
 
 
 def cues_of(lines: Iterable[Line], names: Collection[str], skipped: SkippedCues) -> Iterator[Cue]:
