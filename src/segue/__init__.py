@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
     from segue.evaluation.report import Report, evaluate
     from segue.readers import parse, read
+    from segue.readers.inspection import Inspection, inspect
     from segue.results.chapter_list import Chapter
     from segue.results.segments import Match, Section, Segment
     from segue.segmentation import Segmentation
@@ -32,6 +33,7 @@ __all__ = [
     "Chunk",
     "Document",
     "InputError",
+    "Inspection",
     "LimitError",
     "Match",
     "ModelError",
@@ -46,6 +48,7 @@ __all__ = [
     "embed_chapters",
     "evaluate",
     "format_chapters",
+    "inspect",
     "load",
     "make_chapters",
     "parse",
@@ -65,6 +68,7 @@ _MODULES = {
     "Chunk": "chunks",
     "Document": "document",
     "InputError": "errors",
+    "Inspection": "readers.inspection",
     "LimitError": "errors",
     "Match": "results.segments",
     "ModelError": "errors",
@@ -79,6 +83,7 @@ _MODULES = {
     "embed_chapters": "chapters",
     "evaluate": "evaluation.report",
     "format_chapters": "chapters",
+    "inspect": "readers.inspection",
     "load": "segmenter",
     "make_chapters": "chapters",
     "parse": "readers",

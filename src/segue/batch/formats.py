@@ -1,4 +1,4 @@
-"""The output formats of `split` and `chunk`, and the choice among a command's formats. This loads no numpy."""
+"""The output formats of `split`, `chunk` and `inspect`, and the choice among a command's. This loads no numpy."""
 
 import os
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from segue.writers.formats import format_for_suffix, format_names
 
 SPLIT_FORMATS = tuple(format_names(timed=False))
 CHUNK_FORMATS = ("jsonl", "html")
+INSPECT_FORMATS = ("text", "json", "jsonl")
 
 
 def choose_format(given: str | None, output: AnyPath | None, allowed: Sequence[str], default: str) -> str:

@@ -1,4 +1,4 @@
-"""What `split` and `chunk` do to one document, from its source to the text that is written."""
+"""What `split`, `chunk` and `inspect` do to one document, from its source to the text that is written."""
 
 import os
 from collections.abc import Iterable
@@ -16,6 +16,7 @@ from segue.chunks.records import chunk_record
 from segue.cutting.limits import CheckedLimits
 from segue.document import Document
 from segue.models.folder import CONFIG
+from segue.readers import inspection
 from segue.results.segments import SegmentationData
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
@@ -79,6 +80,25 @@ class Split:
         limits = sorted(self.limits.items())
         titler = replace(self.titler, title_timeout=None)  # a run that timed out may resume with a longer wait
         return describe(self.segmenter, device, "split", self.read_options, self.format, limits, titler)
+
+
+@dataclass(frozen=True)
+class Inspect:
+    """The job of `segue inspect`."""
+
+    read_options: ReadOptions
+    format: str
+
+    def __call__(self, source: Source) -> Iterable[str]:
+        if source.fault:
+            raise source.fault
+        if source.is_record:
+            content, _ = source.read(self.read_options)
+            document = content if isinstance(content, Document) else content.document
+            found = inspection.describe(document, document.source or source.name, "record", source.encoding)
+        else:
+            found = inspection.inspect_input(source.input(self.read_options), self.read_options.format)
+        return [f"{found}\n" if self.format == "text" else json_line(found.to_dict())]
 
 
 @dataclass(frozen=True)

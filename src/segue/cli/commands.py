@@ -8,6 +8,7 @@ import segue
 from segue.cli.chapters import chapters
 from segue.cli.chunk import chunk
 from segue.cli.evaluate import evaluate
+from segue.cli.inspect import inspect
 from segue.cli.plot import plot
 from segue.cli.ray import ray
 from segue.cli.reproduce import reproduce
@@ -26,6 +27,7 @@ app = typer.Typer(
 app.command()(split)
 app.command()(chapters)
 app.command()(chunk)
+app.command()(inspect)
 app.command()(track)
 app.command()(ray)
 app.command("eval")(evaluate)
