@@ -1,5 +1,6 @@
 """Chooses the title writer's examples: real titles that describe their chapter, in words that its prompt holds."""
 
+import math
 import random
 import re
 from collections import Counter
@@ -8,29 +9,34 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.labelled import LabelledDocument
+from segue.models.embeddings import unit
+from segue.models.neural import bundled
 from segue.titles.casing import capitalise
 from segue.titles.written.prompts import COMMON, heaviest, make_prompt, term, term_weights, terms, tidy
 from segue.titles.written.search import FRAMING
 
 # Corpora that may be shipped, and the most examples drawn from each.
-SOURCES = {"changelog": 650, "talks-bitcoin": 480, "wasmcloud": 280, "meetings": 200, "podcast-syntax": 330}
-SOURCES |= {"press-conferences": 110, "ethereum-calls": 40, "new-rustacean": 100, "changelog-news": 40}
-SOURCES |= {"textbooks": 110, "textbooks-more": 110, "blogs": 80, "essays": 90}
+SOURCES = {"changelog": 1400, "talks-bitcoin": 800, "wasmcloud": 560, "meetings": 400, "podcast-syntax": 660}
+SOURCES |= {"press-conferences": 220, "ethereum-calls": 60, "new-rustacean": 200, "changelog-news": 80}
+SOURCES |= {"textbooks": 220, "textbooks-more": 220, "blogs": 160, "essays": 180}
+_KEPT = 0.75  # the share of each source's examples that is kept: those whose titles are closest to their prompts
 _FEWEST_WORDS = 70  # of a chapter
 _DISTINCTIVE = 15  # a title must hold one of this many of its chapter's heaviest terms
 _TWO_WORDS_SKIPPED, _UNPUNCTUATED = 0.7, 0.06  # shares of the examples
 _FRAMING_TERMS = frozenset(map(term, FRAMING))
 _NUMBERING = re.compile(r"^(\W+\s|(\d+[.):])+\d*\s+|(Q|Q&A|Part \d+|Chapter \d+):\s*)")
 _UNSUITABLE = re.compile(
-    r"[^\w ,?'&/:.+-]|\d{3}|\d:\d|_|\.\.| - |sponsor|sick pick|shameless|\b(I|my|me|we|our)\b", re.I
+    r"[^\w ,?'&/:.+-]|\d{3}|\d:\d|_|\.\.| - |sponsor|sick pick|shameless|\b(I|my|me|we|our|you|your)\b", re.I
 )
 _QUESTION = re.compile(r"^(what|why|how|when|where|who|which)\b|\?$", re.I)
 _STATEMENT = re.compile(
-    r"\b(is|are|was|were|you|your|can|could|should|will|has|have|it|this|that|just|not)\b|n't", re.I
+    r"\b(is|are|was|were|can|could|should|will|has|have|it|this|that|just|not)\b|n't", re.I
 )
-_CLUTTER = re.compile(r"^\w+ \d+[:.]|\b\w\.\w\.|\d\.\d+\w*$")  # "Round 3:", initials, version numbers
+_CLUTTER = re.compile(r"^\w+ \d+[:.]|\b\w\.\w\.|\. |--|\d\.\d+\w*$")  # "Round 3:", initials, version numbers
 
 
 class Example(NamedTuple):
@@ -50,9 +56,19 @@ def read_examples(corpora: Path, split: str, sources: Mapping[str, int]) -> list
                 break
             found.extend(_examples_of(document, seen, rng))
         rng.shuffle(found)
-        examples += found[:most]
+        examples += _closest([example for example in found[:most] if _is_descriptive(example)])
     rng.shuffle(examples)
-    return [example for example in examples if _is_descriptive(example)]
+    return examples
+
+
+def _closest(examples: list[Example]) -> list[Example]:
+    """Drop the examples whose titles are furthest in meaning from their prompts, which are often jokes."""
+    if not examples:
+        return []
+    table = bundled().table
+    prompts, titles = (unit(table.sums(table.tokenize(texts))) for texts in zip(*examples, strict=True))
+    order = np.argsort(-(prompts * titles).sum(axis=1), kind="stable")
+    return [examples[row] for row in order[: math.ceil(_KEPT * len(examples))]]
 
 
 def _examples_of(document: LabelledDocument, seen: set[str], rng: random.Random) -> Iterator[Example]:

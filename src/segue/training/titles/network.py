@@ -20,7 +20,8 @@ class _Adapted(nn.Module):
         self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
 
     def forward(self, x: Tensor) -> Tensor:
-        return functional.linear(x, self.weight) + functional.linear(functional.linear(x, self.down), self.up)
+        frozen = functional.linear(x.to(self.weight.dtype), self.weight).float()
+        return frozen + functional.linear(functional.linear(x, self.down), self.up)
 
 
 def _rotate(x: Tensor, angles: Tensor) -> Tensor:
@@ -30,13 +31,13 @@ def _rotate(x: Tensor, angles: Tensor) -> Tensor:
 
 
 class _Layer(nn.Module):
-    def __init__(self, shape: Shape, base: BaseWeights, layer: int, rank: int) -> None:
+    def __init__(self, shape: Shape, base: BaseWeights, layer: int, rank: int, precision: torch.dtype) -> None:
         super().__init__()
         self.shape = shape
         self.attention_norm = torch.from_numpy(base.tensor(f"layers.{layer}.input_layernorm"))
         self.feed_norm = torch.from_numpy(base.tensor(f"layers.{layer}.post_attention_layernorm"))
         self.qkv, self.out, self.wi, self.wo = (
-            _Adapted(torch.from_numpy(base.projection(layer, name)), rank) for name in PROJECTIONS
+            _Adapted(torch.from_numpy(base.projection(layer, name)).to(precision), rank) for name in PROJECTIONS
         )
 
     def forward(self, x: Tensor, angles: Tensor, lengths: list[int], pasts: Sequence[Cache]) -> Tensor:
@@ -63,14 +64,17 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, past: Cache) -> Tenso
 
 
 class WriterNetwork(nn.Module):
-    """Its state holds only the updates, under the names that `segue.titles.written.graph` reads."""
+    """The base model with trainable updates. `precision` is that of the frozen matrices' products.
 
-    def __init__(self, shape: Shape, base: BaseWeights, rank: int) -> None:
+    Its state holds only the updates, under the names that `segue.titles.written.graph` reads.
+    """
+
+    def __init__(self, shape: Shape, base: BaseWeights, rank: int, precision: torch.dtype = torch.float32) -> None:
         super().__init__()
         self.shape = shape
         self.words = torch.from_numpy(base.tensor("embed_tokens"))
         self.norm = torch.from_numpy(base.tensor("norm"))
-        self.layers = nn.ModuleList(_Layer(shape, base, layer, rank) for layer in range(shape.layers))
+        self.layers = nn.ModuleList(_Layer(shape, base, layer, rank, precision) for layer in range(shape.layers))
 
     def forward(self, rows: Sequence[Sequence[int]], caches: Sequence[Cache], skipped: int) -> Tensor:
         """Give the logits of the token after each token of each row, leaving out every row's first `skipped`.

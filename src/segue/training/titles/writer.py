@@ -34,11 +34,12 @@ _DEV_SOURCES = {"changelog": 16, "talks-bitcoin": 16}
 class Settings(NamedTuple):
     """The defaults made the bundled updates."""
 
-    steps: int = 440
-    batch: int = 4
+    steps: int = 380
+    batch: int = 6
     rank: int = 4
     rate: float = 7e-4
     warm_up: int = 10  # steps
+    bfloat16: bool = True  # a third quicker on a processor that has this type, and far slower on one that lacks it
 
     def rate_at(self, step: int) -> float:
         """The rate rises, holds, and then falls to zero over the second half of the run."""
@@ -61,7 +62,8 @@ def train_writer(
     """Train on the examples in their order, and write a model folder. `dev` is only reported on."""
     torch.manual_seed(0)
     reader = LanguageModel(base, {})
-    network = WriterNetwork(base.shape, BaseWeights(download(base.weights, "train later")), settings.rank)
+    weights = BaseWeights(download(base.weights, "train later"))
+    network = WriterNetwork(base.shape, weights, settings.rank, torch.bfloat16 if settings.bfloat16 else torch.float32)
 
     def losses(first_step: int) -> Iterator[Tensor]:
         for start in count(first_step * settings.batch, settings.batch):
