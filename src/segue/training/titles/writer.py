@@ -39,7 +39,7 @@ class Settings(NamedTuple):
     rank: int = 4
     rate: float = 7e-4
     warm_up: int = 10  # steps
-    bfloat16: bool = True  # a third quicker on a processor that has this type, and far slower on one that lacks it
+    bfloat16: bool = False  # a third quicker on a processor that has this type, and far slower on one that lacks it
 
     def rate_at(self, step: int) -> float:
         """The rate rises, holds, and then falls to zero over the second half of the run."""
