@@ -1,4 +1,4 @@
-"""A live stream's Pk beside the whole document's, on text with no layout.
+"""Compares the Pk of a live stream with that of splitting the whole document, on text with no layout.
 
 python benchmarks/streaming.py CORPORA
 """
@@ -14,7 +14,7 @@ from segue.evaluation.metrics import scores, tally
 
 
 def pk(documents, split):
-    """Segue finds the sentences itself, so each cut counts at the nearest of the corpus's."""
+    """Score a way of splitting text. Segue finds the sentences itself, so each cut is moved to the nearest true one."""
     tallies = []
     for labelled in documents:
         document = labelled.document()

@@ -20,3 +20,9 @@ def test_refusals(cli, root, tmp_path):
     assert cli("plot", guide, "-o", tmp_path / "a.txt")[0] == 2
     assert "has no document 2" in cli("plot", guide, "-o", tmp_path / "a.png", "--document", "2")[2]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_picture_never_replaces_its_corpus(cli, guide, tmp_path):
+    (tmp_path / "guide.svg").write_text(guide, "utf-8")
+    assert cli("plot", tmp_path / "guide.svg", "-o", tmp_path / "guide.svg")[0] == 2
+    assert (tmp_path / "guide.svg").read_text("utf-8") == guide

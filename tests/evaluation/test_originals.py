@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from segue.evaluation.corpora import read_corpus
 
 
@@ -18,12 +20,23 @@ def test_wikisection(tmp_path):
     assert (city.titles, disease.id) == (["history", "climate"], "disease")
 
 
-def test_cities_and_elements(tmp_path):
-    rows = [(1, "history", "a b"), (1, "history", "c d"), (1, "climate", "e f"), (2, "history", "g h")]
-    (tmp_path / "merged").write_text("".join(f"{d},{n},{title}\x01{text}\n" for n, (d, title, text) in enumerate(rows)))
-    (tmp_path / "two").mkdir()
-    (tmp_path / "two/x.text").write_text("".join(f"{text}\n" for _, _, text in rows))
-    (tmp_path / "two/x.segmenttitles").write_text("".join(f"{d},{n},{t}\n" for n, (d, t, _) in enumerate(rows)))
-    for corpus in ("merged", "two"):
-        found = [(document.sentences, document.boundaries) for document in read_corpus(tmp_path / corpus)]
-        assert found == [(["a b", "c d", "e f"], [2]), (["g h"], [])]
+@pytest.mark.parametrize("name", ["wikicities", "wikielements"])
+def test_cities_and_elements_keep_their_headings_out_of_the_text(tmp_path, name):
+    """Both have a file of headings. Cities repeats them in its text file, before a control character."""
+    rows = [
+        (1, 1, "TOP-LEVEL SEGMENT", "a town by the sea"),
+        (1, 2, "history, early", "it was built"),
+        (1, 3, "history, early", "it grew"),
+        (2, 1, "TOP-LEVEL SEGMENT", "a town on a hill"),
+    ]
+    headings = [f"{document},{line},{heading}" for document, line, heading, _ in rows]
+    texts = [text for *_, text in rows]
+    if name == "wikicities":
+        texts = [f"{heading}\x01{text}" for heading, text in zip(headings, texts, strict=True)]
+    (tmp_path / f"{name}.segmenttitles").write_text("\n".join(headings) + "\n")
+    (tmp_path / f"{name}.text").write_text("\n".join(texts) + "\n")
+    for corpus in (tmp_path, tmp_path / f"{name}.text"):
+        assert [(document.sentences, document.boundaries, document.titles) for document in read_corpus(corpus)] == [
+            (["a town by the sea", "it was built", "it grew"], [1], ["", "history, early"]),
+            (["a town on a hill"], [], [""]),
+        ]

@@ -1,11 +1,14 @@
 import json
+from itertools import cycle
 
 import numpy as np
 import pytest
 
 import segue
+from segue.tracking import state as state_module
 from segue.tracking import threads as tracking
 from segue.tracking.similarity import SimilarityIndex
+from segue.tracking.watching import watch
 
 DAYS = [
     "# A\nThe ferry Marigold ran aground on Skerry reef.\n# B\nMayor Okonkwo opened the vote on the library budget.\n",
@@ -40,10 +43,84 @@ def test_ranking_by_words_or_by_meaning_alone(results):
     assert "flour" in segue.rank(results, like="bread and wheat")[0].segment.text
 
 
-def test_similarity_to_earlier_texts_is_that_to_all(article):
-    likeness = SimilarityIndex(segue.parse(article).sentences * 3, "en")
-    for row, similar in enumerate(likeness.to_earlier()):
-        np.testing.assert_allclose(similar, likeness.to_all(row)[:row], atol=1e-6)
+def test_similarities_are_the_same_in_batches(article):
+    index = SimilarityIndex(segue.parse(article).sentences * 5, "en")
+    for row, similarities in enumerate(index.rows_from(2), 2):
+        np.testing.assert_allclose(similarities, index.to_all(row), atol=1e-6)
+
+
+def test_stories_on_one_theme_get_a_thread_each(segmenter):
+    """Half of these reports share the vocabulary of a theme, and each story is told twice."""
+    theme = "Crude oil exports and refinery output rose, traders said of the barrel price in"
+    places = "Norway Qatar Nigeria Ecuador Kuwait Libya Angola Mexico Brunei Oman Gabon Canada".split()
+    hobbies = "violin chess pottery sailing baking archery tennis knitting poetry surfing judo opera".split()
+    texts = [f"{theme} {place}, where {place} has new wells." for place in places]
+    texts += [f"Lessons: {hobby}, {hobby}." for hobby in hobbies]
+    results = list(segmenter.pipe(texts + [text.replace("rose", "fell") for text in texts]))
+    threads = segue.track(results)
+    assert [[match.document for match in thread] for thread in threads] == [[row, row + 24] for row in range(24)]
+
+
+def test_top_gives_the_biggest_threads(results):
+    assert [len(thread) for thread in segue.track(results[::-1], top=2)] == [3, 2]
+
+
+def test_a_state_file_carries_threads_to_the_next_run(results, tmp_path):
+    state = tmp_path / "threads.json"
+    segue.track(results[:2], state=state)
+    today = segue.track(results[2:], state=state)
+    assert [(thread.number, len(thread.earlier), len(thread)) for thread in today] == [(0, 2, 1), (1, 1, 1)]
+    assert today[1].earlier[0].text == results[0][1].text
+    saved = state.read_bytes()
+    assert segue.track(results[2:], state=state) == today
+    assert state.read_bytes() == saved
+    assert [len(thread.earlier) for thread in segue.track([], state=state)] == [3, 2, 1]
+
+
+def test_a_full_state_file_forgets_its_oldest_segments(results, tmp_path, monkeypatch):
+    monkeypatch.setattr(state_module, "MAX_SEGMENTS", 4)
+    with pytest.warns(segue.SegueWarning, match="its 2 oldest segments were forgotten"):
+        segue.track(results, state=tmp_path / "threads.json")
+    kept = state_module.StateFile(tmp_path / "threads.json").segments
+    assert [segment.text for segment in kept] == [segment.text for result in results[1:] for segment in result]
+
+
+def test_two_runs_do_not_overwrite_each_others_state(results, tmp_path):
+    def slowly():
+        segue.track(results[:1], state=tmp_path / "threads.json")
+        yield results[1]
+
+    with pytest.raises(segue.InputError, match="changed by another run"):
+        segue.track(slowly(), state=tmp_path / "threads.json")
+    assert len(state_module.StateFile(tmp_path / "threads.json").segments) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "format version 2"),
+        ("segue-threads", "notes", "not a state file"),
+        ('"thread": 1', '"thread": "1"', "is damaged"),
+        ("\n]}", "", "JSON"),
+    ],
+)
+def test_a_bad_state_file_is_refused_and_kept(results, tmp_path, old, new, message):
+    state = tmp_path / "threads.json"
+    segue.track(results[:1], state=state)
+    state.write_text(damaged := state.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(segue.InputError, match=message):
+        segue.track(results, state=state)
+    assert state.read_text("utf-8") == damaged
+
+
+def test_watching_by_words_or_by_a_passage(results):
+    segments = [segment for result in results for segment in result]
+    assert [match.segment for match in watch(segments, like="ferries Marigold")] == [segments[0], segments[5]]
+    passage = "Councillors met Mayor Okonkwo on Monday to argue about the library budget before a final public vote."
+    assert [match.segment for match in watch(segments, like=passage)] == [segments[1], segments[4]]
+    assert next(watch(cycle(segments), like="rye")).score == 1
+    with pytest.raises(segue.InputError, match="only very common words"):
+        watch(segments, like="the")
 
 
 def test_nothing_to_go_on(segmenter):
@@ -58,7 +135,7 @@ def test_refusals(results, monkeypatch):
         segue.track(results[0])
     with pytest.raises(segue.LimitError, match="above 0"):
         segue.track(results, threshold=float("nan"))
-    monkeypatch.setattr(tracking, "MOST_SEGMENTS", 5)
+    monkeypatch.setattr(tracking, "MAX_SEGMENTS", 5)
     with pytest.raises(segue.LimitError, match="over 5 segments"):
         segue.track(results)
 
@@ -69,4 +146,26 @@ def test_the_command(cli, files, tmp_path):
     assert [json.loads(line)["thread"] for line in out.splitlines()] == [0, 0, 0, 1, 1, 2]
     (tmp_path / "example").write_text("rye flour")
     assert "1.md #1" in cli("track", *files, "--like", tmp_path / "example", "--top", "1")[1]
-    assert cli("track", *files, "-o", files[0])[0] == 2
+    assert "1.md #1" in cli("track", *files, "--like", "rye flour", "--top", "1")[1]
+    assert "no such file" in cli("track", *files, "--like", "exmaple.txt")[2]
+    assert cli("track", *files, "-o", files[0])[0] == cli("track", *files, "--state", files[0])[0] == 2
+
+
+def test_the_command_keeps_its_state_beside_the_documents(cli, files, tmp_path):
+    state = tmp_path / "threads.json"
+    assert cli("track", *files[:2], "--state", state)[0] == 0
+    lines = [json.loads(line) for line in cli("track", files[2], "--state", state, "-f", "jsonl")[1].splitlines()]
+    assert [(line["thread"], "earlier" in line) for line in lines] == [(0, 1), (0, 1), (0, 0), (1, 1), (1, 0)]
+    assert cli("track", tmp_path, "--state", state)[::2] == (0, "")
+    assert cli("track", "--state", state, "--top", "1")[1].count("earlier") == 3
+    assert cli("track", files[0], "--state", state, "-o", state)[0] == 2
+
+
+def test_the_command_follows_a_stream(cli, files, tmp_path):
+    state = tmp_path / "threads.json"
+    cli("track", *files[:2], "--state", state)
+    lines = cli("track", files[2], "--stream", "--state", state, "-f", "jsonl")[1].splitlines()
+    assert [json.loads(line)["thread"] for line in lines] == [1, 0]
+    for command in ("track", "split"):
+        match = json.loads(cli(command, files[2], "--stream", "--like", "Marigold", "-f", "jsonl")[1])
+        assert (match["segment"], match["score"]) == (1, 1)

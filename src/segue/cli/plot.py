@@ -7,36 +7,39 @@ from typing import Annotated
 from typer import Argument, Option
 
 from segue.cli import options
-from segue.cli.messages import usage
-from segue.errors import InputError
+from segue.errors import InputError, UsageError
 
 Kind = StrEnum("Kind", ["dots", "tsne"])
 
 
 def plot(
     corpus: Annotated[Path, Argument(metavar="CORPUS", help="Labelled documents, or a saved segmentation.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")],
-    kind: Annotated[Kind, Option(help="Similarity dots with boundaries, or t-SNE by topic.")] = Kind.dots,
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")],
+    kind: Annotated[Kind, Option(help="A dot plot of similarities, or t-SNE by topic.")] = Kind.dots,
     embedding: Annotated[
         list[str] | None,
         Option("--embedding", "-e", metavar="NAME", help="words, static or a topic model's folder. Repeatable."),
     ] = None,
-    document: Annotated[int, Option(metavar="N", min=1, help="The document of the dot plot.")] = 1,
+    document: Annotated[int, Option(metavar="N", min=1, help="Which document the dot plot shows.")] = 1,
     split: options.CorpusSplit = options.Split.test,
 ) -> None:
-    """Draw how sentence embeddings part the topics, side by side."""
+    """Draw how well sentence embeddings separate the topics of a labelled corpus."""
     from segue.evaluation import plotting
-    from segue.evaluation.corpora import read_corpus
-    from segue.scoring.methods import embedding_featurizer
+    from segue.evaluation.corpora import corpus_files, read_corpus
+    from segue.scoring.loaders import embedding_featurizer
+    from segue.support.outputs import check_output, open_output
 
-    with usage():
-        if output.suffix[1:].lower() not in plotting.FORMATS:
-            raise InputError(f"{output}: is not the name of a picture; end it in .png, .svg or .pdf")
-    readers = {name: embedding_featurizer(name) for name in embedding or ("words", "static")}
+    format = Path(output).suffix[1:].lower()
+    if format not in plotting.FORMATS:
+        raise UsageError(f"{output}: is not the name of a picture; end it in .png, .svg or .pdf")
+    check_output(output, corpus_files(corpus), kind="picture")
+    embeddings = {name: embedding_featurizer(name) for name in embedding or ("words", "static")}
     documents = read_corpus(corpus, split)
     if document > len(documents):
         raise InputError(f"{corpus}: has no document {document}; give a number up to {len(documents)}")
     if kind == Kind.tsne:
-        plotting.tsne_plot(documents, readers, output)
+        picture = plotting.tsne_plot(documents, embeddings, format)
     else:
-        plotting.dot_plot(documents[document - 1], readers, output)
+        picture = plotting.dot_plot(documents[document - 1], embeddings, format)
+    with open_output(output, kind="picture") as file:
+        file.write(picture)

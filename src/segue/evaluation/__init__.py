@@ -1,1 +1,1 @@
-"""Labelled corpora, and scores against them."""
+"""Reads labelled corpora, and scores segmenters against them."""

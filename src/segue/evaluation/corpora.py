@@ -1,4 +1,4 @@
-"""Reads labelled corpora: our JSON lines, Choi and Wiki-727K files, Markdown, and saved segmentations."""
+"""Finds and reads a labelled corpus, whether it is a file, a folder or a list in memory."""
 
 import bz2
 import gzip
@@ -6,74 +6,111 @@ import io
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from segue.cutting import layout
-from segue.document import Document
-from segue.errors import InputError, warn
+from segue.errors import InputError, OptionName, warn
 from segue.evaluation import originals
 from segue.evaluation.labelled import LabelledDocument
+from segue.evaluation.labels import LabelForm
+from segue.evaluation.records import from_document, from_record
 from segue.readers.decoding import decode
 from segue.readers.documents.markdown import read_markdown
-from segue.results.json_format import from_data, is_stored, parse_json
+from segue.results.json_format import parse_json
 from segue.support.files import MAX_BYTES, AnyPath, as_path, files_under, read_bytes, shorten
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh": bz2}
-_MOST_UNPACKED = 8 * MAX_BYTES
-_SPLIT = re.compile(r"(?:(train|dev|test)\.jsonl|wikisection_\w+_(train|validation|test)\.json)(?:\.\w+)?")
-_HEADINGS = ".segmenttitles"  # beside a file of Cities or Elements
-_SEPARATOR = re.compile(r"={8,}(?:,\d+,(.*?)\.?)?")
-_PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*\.?")
+_MAX_UNPACKED_BYTES = 8 * MAX_BYTES
+_SPLIT_FILE = re.compile(r"(?:(train|dev|test)\.jsonl|wikisection_\w+_(train|validation|test)\.json)(?:\.\w+)?")
+_HEADINGS_SUFFIX = ".segmenttitles"  # Cities and Elements keep their headings in a file of their own
 
 
 def split_files(folder: Path) -> dict[str, list[Path]]:
-    """The files of a corpus that is a folder of `train`, `dev` and `test` JSON lines, or of WikiSection's JSON."""
+    """List the files of each split, in a folder of `train`, `dev` and `test` JSON lines or of WikiSection's JSON."""
     splits: dict[str, list[Path]] = {}
     for path in sorted(folder.glob("*")):
-        if match := _SPLIT.fullmatch(path.name.lower()):
-            split = match[1] or match[2].replace("validation", "dev")
-            splits[split] = [path] if match[1] else [*splits.get(split, []), path]
+        match = _SPLIT_FILE.fullmatch(path.name.lower())
+        if match and match[1]:
+            splits[match[1]] = [path]
+        elif match:  # WikiSection has a file for each domain
+            splits.setdefault(match[2].replace("validation", "dev"), []).append(path)
     return splits
 
 
-def read_corpus(corpus: AnyPath, split: str = "test") -> list[LabelledDocument]:
-    """`split` applies to a folder that has splits; any other folder or file is read whole."""
+def has_splits(corpus: AnyPath) -> bool:
+    """Tell whether a corpus is a folder with splits."""
+    path = as_path(corpus)
+    return path.is_dir() and bool(split_files(path))
+
+
+def corpus_files(corpus: AnyPath) -> list[Path]:
+    """List every file that belongs to a corpus, in any split, so that no output replaces one."""
     path = as_path(corpus)
     if not path.is_dir():
-        documents = _read_file(path, path.name)
+        return [path, path.parent / f"{path.stem}{_HEADINGS_SUFFIX}"]
+    return [file for files in split_files(path).values() for file in files] or files_under(path)
+
+
+def read_corpus(corpus: AnyPath, split: str = "test", labels: LabelForm = "boundaries") -> list[LabelledDocument]:
+    """Read a labelled corpus.
+
+    Args:
+        corpus: A file or a folder.
+        split: The split to read from a folder that has splits. Any other folder or file is read whole.
+        labels: The form of the field `labels`, in JSON records that have one.
+    """
+    path = as_path(corpus)
+    if not path.is_dir():
+        documents = _read_file(path, path.name, labels)
     else:
-        if (splits := split_files(path)) and split not in splits:
+        splits = split_files(path)
+        if splits and split not in splits:
             raise InputError(f"{path}: has no {split!r} split; it has {', '.join(splits)}")
-        files = splits[split] if splits else files_under(path)
-        wanted = (file for file in files if file.stem.lower() not in ("readme", "license") and file.suffix != _HEADINGS)
-        documents = [found for file in wanted for found in _read_file(file, file.relative_to(path).as_posix())]
+        documents = []
+        for file in splits[split] if splits else files_under(path):
+            if file.stem.lower() not in ("readme", "license") and file.suffix != _HEADINGS_SUFFIX:
+                documents += _read_file(file, file.relative_to(path).as_posix(), labels)
     if not documents:
-        raise InputError(f"{path}: holds no labelled documents; see docs/evaluation.md for the formats")
+        raise InputError(f"{path}: holds no labelled documents; see docs/corpora.md for the formats")
+    return documents
+
+
+def corpus_in_memory(corpus: Iterable[Any], labels: LabelForm) -> list[LabelledDocument]:
+    """Check a corpus that is a list of records, of pairs of sentences and labels, or of segmentations."""
+    if isinstance(corpus, bytes | Mapping) or not isinstance(corpus, Iterable):
+        raise InputError(f"expected a corpus, got {shorten(corpus)}: pass a path, or a list of labelled documents")
+    documents = []
+    for index, given in enumerate(corpus):
+        is_pair = isinstance(given, tuple | list) and len(given) == 2
+        record = {"sentences": given[0], "labels": given[1]} if is_pair else given
+        documents.append(from_record(record, f"corpus[{index}]", str(index), labels))
+    if not documents:
+        raise InputError("the corpus is empty; give one or more labelled documents")
     return documents
 
 
 def read_unpacked(path: AnyPath) -> str:
+    """Read a text file that may be compressed with gzip, xz or bzip2."""
     data = read_bytes(path)
     for signature, module in _UNPACKERS.items():
         if data.startswith(signature):
             try:
                 with module.open(io.BytesIO(data)) as file:
-                    data = file.read(_MOST_UNPACKED + 1)
+                    data = file.read(_MAX_UNPACKED_BYTES + 1)
             except (OSError, EOFError, lzma.LZMAError, zlib.error):
                 raise InputError(f"{path}: is a damaged or truncated archive; copy or pack it again") from None
-            if len(data) > _MOST_UNPACKED:
-                raise InputError(f"{path}: unpacks to over {_MOST_UNPACKED >> 30} GB; split it into files")
+            if len(data) > _MAX_UNPACKED_BYTES:
+                raise InputError(f"{path}: unpacks to over {_MAX_UNPACKED_BYTES >> 30} GB; split it into files")
     return decode(data, str(path))
 
 
 def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
-    """Each record, with its place for messages: JSON lines, or one JSON array or object over many lines."""
+    """Give each record of JSON lines, or of one JSON array or object, with its place for error messages."""
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
-    if lines and (lines[0][1].strip() in "{[" or (len(lines) == 1 and re.match(r"\s*\[\s*[{\[]", text))):
+    is_indented = bool(lines) and lines[0][1].strip() in ("{", "[")
+    is_one_array = len(lines) == 1 and re.match(r"\s*\[\s*[{\[]", text)
+    if is_indented or is_one_array:
         whole = parse_json(text, name)
         for number, record in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield f"{name}, record {number}", record
@@ -82,19 +119,7 @@ def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
         yield f"{name}, line {number}", parse_json(line, f"{name}, line {number}")
 
 
-def checked_indices(values: Any, size: int, place: str, field: str = "boundaries") -> list[int]:
-    if not isinstance(values, list):
-        raise InputError(f"{place}: {field} is {shorten(values)}; it must be a list of sentence indices")
-    for previous, value in zip([0, *values], values, strict=False):
-        if type(value) is not int or not previous < value < size:
-            raise InputError(
-                f"{place}: {field} holds {shorten(value)}; each must be the index of a later segment's first "
-                f"sentence, rising, from 1 to {size - 1}"
-            )
-    return values
-
-
-def _read_file(path: Path, name: str) -> list[LabelledDocument]:
+def _read_file(path: Path, name: str, labels: LabelForm) -> list[LabelledDocument]:
     text = read_unpacked(path)
     if not text.strip():
         warn(f"{path}: is empty, and was left out")
@@ -102,95 +127,27 @@ def _read_file(path: Path, name: str) -> list[LabelledDocument]:
     if re.match(r"\s*(\{|\[\s*\{)", text):
         documents = []
         for number, (place, record) in enumerate(json_records(text, str(path)), 1):
-            given = record, place, f"{name}:{number}"
-            documents += (
-                originals.from_wikisection(*given) if originals.is_wikisection(record) else [_from_record(*given)]
-            )
+            if originals.is_wikisection(record):
+                documents += originals.from_wikisection(record, place, f"{name}:{number}")
+            else:
+                documents.append(from_record(record, place, f"{name}:{number}", labels))
         return documents
     lines = _lines(text)
-    if (headings := path.with_suffix(_HEADINGS)).is_file():
-        return originals.from_parallel(lines, _lines(read_unpacked(headings)), name)
-    if originals.is_merged(lines):
-        return originals.from_merged(lines, name)
-    if path.suffix.lower() not in (".md", ".markdown") and any(map(_SEPARATOR.fullmatch, lines)):
-        return _from_separated(lines, name)
+    if originals.has_inline_headings(lines):
+        return originals.from_inline_headings(lines, name)
+    if (headings := path.with_suffix(_HEADINGS_SUFFIX)).is_file():
+        return originals.from_heading_file(lines, _lines(read_unpacked(headings)), name)
+    if path.suffix.lower() not in (".md", ".markdown") and originals.has_separators(lines):
+        return originals.from_separated(lines, name)
     document = read_markdown(text)
     if not document.headings:
         raise InputError(
             f"{path}: has no labels; a corpus is JSON lines with sentences and boundaries, text with "
-            "========== between segments, or Markdown with headings"
+            "========== between segments, or Markdown with headings, and a transcript needs ",
+            OptionName("chapters"),
         )
-    titles = {heading.sentence: heading.title for heading in document.headings}
-    return [_from_document(document, titles, name)]
+    return [from_document(document, {heading.sentence: heading.title for heading in document.headings}, name)]
 
 
 def _lines(text: str) -> list[str]:
     return [line for line in map(str.strip, re.split(r"\r\n?|\n", text)) if line]
-
-
-def _from_record(record: Any, place: str, name: str) -> LabelledDocument:
-    if is_stored(record):
-        saved = from_data(record, place)
-        return _from_document(saved.document, {i: saved.given_titles.get(i, "") for i in saved.edges[:-1]}, name)
-    if not isinstance(record, dict) or not {"sentences", "boundaries"} <= record.keys():
-        raise InputError(f"{place}: is not a labelled document; it needs the fields sentences and boundaries")
-    if record.get("version", 1) != 1:
-        raise InputError(f"{place}: has format version {shorten(record['version'])}, not 1; upgrade Segue")
-    sentences = record["sentences"]
-    if not isinstance(sentences, list) or not sentences or not all(isinstance(s, str) for s in sentences):
-        raise InputError(f"{place}: sentences is {shorten(sentences)}; it must be a list of one or more strings")
-    size = len(sentences)
-    boundaries = checked_indices(record["boundaries"], size, place)
-
-    def optional(field: str, kind: Any, length: int) -> Any:
-        values = record.get(field) or None
-        if values and not (
-            isinstance(values, list) and len(values) == length and all(isinstance(v, kind) for v in values)
-        ):
-            raise InputError(f"{place}: {field} is {shorten(values)}; give {length} of them, or leave it out")
-        return values
-
-    return LabelledDocument(
-        str(record.get("id", name)),
-        sentences,
-        boundaries,
-        checked_indices(record.get("paragraphs") or [], size, place, "paragraphs"),
-        optional("speakers", str | None, size),
-        optional("times", int | float, size),
-        optional("titles", str, len(boundaries) + 1),
-        optional("levels", int, len(boundaries)),
-        _topics(record.get("topics"), len(boundaries) + 1),
-    )
-
-
-def _topics(values: Any, segments: int) -> list[list[str]] | None:
-    """A field of this name in another shape is the user's own, and is passed over like any other."""
-    if isinstance(values, list) and len(values) == segments and all(isinstance(value, list) for value in values):
-        return [list(map(str, value)) for value in values]
-    return None
-
-
-def _from_separated(lines: list[str], name: str) -> list[LabelledDocument]:
-    sentences: list[str] = []
-    titles = {0: ""}
-    for line in lines:
-        if separator := _SEPARATOR.fullmatch(line):
-            titles[len(sentences)] = separator[1] or ""
-        elif sentence := _PLACEHOLDER.sub("", line).strip():
-            sentences.append(sentence)
-    titles.pop(len(sentences), None)
-    return [LabelledDocument(name, sentences, list(titles)[1:], titles=list(titles.values()))] if sentences else []
-
-
-def _from_document(document: Document, titles: dict[int, str], name: str) -> LabelledDocument:
-    """`titles` has an entry for each sentence that opens a segment. Headings are labels, so they go."""
-    rows = layout.prose(document)
-    if not len(rows):
-        raise InputError(f"{name}: has no sentences outside its headings and code; remove it from the corpus")
-    passage = layout.passage(document, rows)
-    opening = {0: ""} | {int(np.searchsorted(rows, first)): title for first, title in titles.items()}
-    opening.pop(len(rows), None)
-    times = None if document.sentence_times is None else document.sentence_times[rows, 0].tolist()
-    paragraphs, boundaries = passage.paragraphs.tolist(), list(opening)[1:]
-    sentences = list(passage.sentences)
-    return LabelledDocument(name, sentences, boundaries, paragraphs, passage.speakers, times, list(opening.values()))

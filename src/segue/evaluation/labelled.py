@@ -12,21 +12,24 @@ from segue.evidence import Passage
 
 @dataclass(frozen=True)
 class LabelledDocument:
+    """A document's sentences, with its true boundaries and whatever else the corpus knows about it."""
+
     id: str
     sentences: Sequence[str]
     boundaries: Sequence[int]
-    paragraphs: Sequence[int] | None = None
+    paragraphs: Sequence[int] | None = None  # the first sentence of each later paragraph or turn
     speakers: Sequence[str | None] | None = None
-    times: Sequence[float] | None = None
-    titles: Sequence[str] | None = None
+    times: Sequence[float] | None = None  # each sentence's start, in seconds
+    titles: Sequence[str] | None = None  # each segment's title
     levels: Sequence[int] | None = None  # each boundary's heading depth
     topics: Sequence[Sequence[str]] | None = None  # each segment's categories
 
     def passage(self) -> Passage:
-        """Its sentences alone, as a method sees them."""
+        """Give the sentences alone, in the form that a method is shown them."""
         return layout.passage(self.document(), np.arange(len(self.sentences)))
 
     def document(self, with_layout: bool = False) -> Document:
+        """Make the document that a model is given: only the sentences, or also paragraphs, speakers and times."""
         document = Document.from_sentences(self.sentences)
         if not with_layout:
             return document

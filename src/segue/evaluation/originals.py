@@ -1,25 +1,54 @@
-"""Reads the papers' corpora as their authors distribute them: WikiSection, Cities and Elements."""
+"""Reads public corpora in the layouts that their authors distribute: Choi, Wiki-727K, WikiSection, Cities, Elements."""
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
-from typing import Any
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 from segue.errors import InputError
 from segue.evaluation.labelled import LabelledDocument
 from segue.text.sentences import SentenceFinder
 
-# Chen et al. (2009): a line holds its document's number, its own, and then a heading, text, or both.
-_NUMBERED = re.compile(r"(\d+),\d+,(.*)")
-_MERGED = re.compile(r"(\d+),\d+,([^\x01-\x1f]*)[\x01-\x1f](.*)")
+_SEPARATOR = re.compile(r"={8,}(?:,\d+,(.*?)\.?)?")  # Wiki-727K adds the section's level and title
+_PLACEHOLDER = re.compile(r"\*\*\*(?:LIST|formula|codice)\*\*\*\.?")
+# In Cities and Elements, a line starts with the number of its document and its own number in that document.
+_NUMBERED_LINE = re.compile(r"(\d+),\d+,(.*)")
+_LINE_WITH_HEADING = re.compile(r"(\d+),\d+,([^\x01-\x1f]*)[\x01-\x1f](.*)")
+_UNTITLED = "TOP-LEVEL SEGMENT"  # their heading for an article's introduction
+_TEXT_LINE = re.compile(r"\S[^\r\n]*")
+
+
+class _Paragraph(NamedTuple):
+    """One line of Cities or Elements (Chen et al. 2009)."""
+
+    document: str
+    heading: str
+    text: str
+
+
+def has_separators(lines: Sequence[str]) -> bool:
+    """Tell whether a file is in the layout of Choi, Clinical or Wiki-727K."""
+    return any(map(_SEPARATOR.fullmatch, lines))
+
+
+def from_separated(lines: Sequence[str], name: str) -> list[LabelledDocument]:
+    """Read a document that has a sentence on each line, and a row of equals signs between segments."""
+    sections: list[tuple[str, list[str]]] = [("", [])]
+    for line in lines:
+        if separator := _SEPARATOR.fullmatch(line):
+            sections.append((separator[1] or "", []))
+        elif sentence := _PLACEHOLDER.sub("", line).strip():
+            sections[-1][1].append(sentence)
+    return from_sections(name, sections)
 
 
 def is_wikisection(record: Any) -> bool:
+    """Tell whether a JSON record is an article of WikiSection."""
     return isinstance(record, dict) and {"text", "annotations"} <= record.keys() and "sentences" not in record
 
 
 def from_wikisection(record: dict[str, Any], place: str, name: str) -> list[LabelledDocument]:
-    """One article, or none if it has no text. Its sections' classes are taken as their titles."""
+    """Read one article of WikiSection, taking each section's class as its title."""
     try:
         text, sections = record["text"], []
         finder = SentenceFinder(text, None)
@@ -28,31 +57,36 @@ def from_wikisection(record: dict[str, Any], place: str, name: str) -> list[Labe
             if first < 0 or length < 0:
                 raise ValueError
             sentences = []
-            for line in re.compile(r"\S[^\r\n]*").finditer(text, first, min(first + length, len(text))):
-                starts = [line.start(), *finder.later_starts(*line.span())]
-                sentences += [text[a:b].strip() for a, b in zip(starts, [*starts[1:], line.end()], strict=True)]
+            for line in _TEXT_LINE.finditer(text, first, min(first + length, len(text))):
+                edges = [line.start(), *finder.later_starts(*line.span()), line.end()]
+                sentences += [text[start:end].strip() for start, end in pairwise(edges)]
             title = section.get("sectionLabel", "").rpartition(".")[2] or section.get("sectionHeading", "")
             sections.append((str(title), sentences))
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         raise InputError(f"{place}: is not a WikiSection article; each annotation needs a begin and a length") from None
-    return _joined(str(record.get("id", name)), sections)
+    return from_sections(str(record.get("id", name)), sections)
 
 
-def is_merged(lines: Sequence[str]) -> bool:
-    return all(map(_MERGED.fullmatch, lines[:20]))
+def has_inline_headings(lines: Sequence[str]) -> bool:
+    """Tell whether a file is laid out like `wikicities.text`, which repeats the heading on every line."""
+    return all(map(_LINE_WITH_HEADING.fullmatch, lines[:20]))
 
 
-def from_merged(lines: Sequence[str], name: str) -> list[LabelledDocument]:
-    """A control character stands between each line's heading and its text."""
-    return _grouped([_fields(_MERGED, line, name) for line in lines], name)
+def from_inline_headings(lines: Sequence[str], name: str) -> list[LabelledDocument]:
+    """Read lines in which a control character stands between the heading and the text."""
+    return _from_paragraphs([_Paragraph(*_fields(_LINE_WITH_HEADING, line, name)) for line in lines], name)
 
 
-def from_parallel(lines: Sequence[str], headings: Sequence[str], name: str) -> list[LabelledDocument]:
-    """The lines of NAME.text, and those of NAME.segmenttitles."""
+def from_heading_file(lines: Sequence[str], headings: Sequence[str], name: str) -> list[LabelledDocument]:
+    """Read the lines of a file like `wikielements.text`, with those of `wikielements.segmenttitles`."""
     if len(lines) != len(headings):
         raise InputError(f"{name}: has {len(lines):,} lines and {len(headings):,} headings; each line needs one")
-    texts = (match[2] if (match := _NUMBERED.fullmatch(line)) else line for line in lines)
-    return _grouped([(*_fields(_NUMBERED, h, name), text) for h, text in zip(headings, texts, strict=True)], name)
+    paragraphs = []
+    for line, heading_line in zip(lines, headings, strict=True):
+        document, heading = _fields(_NUMBERED_LINE, heading_line, name)
+        numbered = _NUMBERED_LINE.fullmatch(line)
+        paragraphs.append(_Paragraph(document, heading, numbered[2] if numbered else line))
+    return _from_paragraphs(paragraphs, name)
 
 
 def _fields(pattern: re.Pattern[str], line: str, name: str) -> tuple[str, ...]:
@@ -61,19 +95,23 @@ def _fields(pattern: re.Pattern[str], line: str, name: str) -> tuple[str, ...]:
     return match.groups()
 
 
-def _grouped(rows: Iterable[tuple[str, ...]], name: str) -> list[LabelledDocument]:
+def _from_paragraphs(paragraphs: Iterable[_Paragraph], name: str) -> list[LabelledDocument]:
     documents = []
-    for number, lines in groupby(rows, lambda row: row[0]):
-        sections = [(title, [row[2] for row in own]) for title, own in groupby(lines, lambda row: row[1])]
-        documents += _joined(f"{name}:{number}", sections)
+    for number, of_document in groupby(paragraphs, lambda paragraph: paragraph.document):
+        sections = [
+            ("" if heading == _UNTITLED else heading, [paragraph.text for paragraph in of_section])
+            for heading, of_section in groupby(of_document, lambda paragraph: paragraph.heading)
+        ]
+        documents += from_sections(f"{name}:{number}", sections)
     return documents
 
 
-def _joined(name: str, sections: Iterable[tuple[str, list[str]]]) -> list[LabelledDocument]:
+def from_sections(name: str, sections: Iterable[tuple[str, list[str]]]) -> list[LabelledDocument]:
+    """Make a document from each section's title and sentences. The list is empty if there are no sentences."""
     sentences, starts, titles = list[str](), [], []
-    for title, own in sections:
-        if own:
+    for title, section in sections:
+        if section:
             starts.append(len(sentences))
             titles.append(title)
-            sentences += own
+            sentences += section
     return [LabelledDocument(name, sentences, starts[1:], titles=titles)] if sentences else []

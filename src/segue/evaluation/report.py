@@ -1,177 +1,239 @@
-"""Scores systems on a corpus, beside the two reference rows."""
+"""`segue.evaluate`, and the report that it returns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from segue.errors import InputError
-from segue.evaluation.corpora import checked_indices, json_records, read_corpus, read_unpacked
-from segue.evaluation.labelled import LabelledDocument
-from segue.evaluation.metrics import METRICS, evenly_spaced, scores, tally
-from segue.evaluation.significance import interval, p_value, resampled
+from segue.evaluation.chapter_labels import read_chaptered
+from segue.evaluation.corpora import corpus_in_memory, has_splits, read_corpus
+from segue.evaluation.formats import REPORT_FORMATS
+from segue.evaluation.labels import LabelForm, check_form
+from segue.evaluation.predictions import call_function, listed_predictions, read_predictions
+from segue.evaluation.scored import Average, ScoredCorpus, Settings, Window
+from segue.evaluation.tables import report_data
 from segue.segmenter import Segmenter
-from segue.support.arrays import Floats, Ints
 from segue.support.files import AnyPath, shorten
+from segue.support.progress import progress_bar
 
-REFERENCES = ("no boundaries", "evenly spaced")
-_HEADINGS = ("Pk", "WindowDiff", "F1", "F1 ±50 words", "count ratio")
+Predictor = Segmenter | Callable[..., Any] | Iterable[Any] | os.PathLike[str]
 
 
-@dataclass(frozen=True)
-class System:
-    name: str
-    boundaries: Sequence[Sequence[int]]  # for each document
-    counts: Ints  # a `Tally` for each document
+class Report(ScoredCorpus):
+    """The scores of one or more systems on one corpus, beside no boundaries and evenly spaced ones.
 
-    @cached_property
+    Get one from `segue.evaluate`. `str(report)` is a table for a terminal.
+
+    Example:
+        >>> corpus = [{"sentences": ["Rain.", "Wind.", "Goal!", "Penalty."], "boundaries": [2]}]
+        >>> print(segue.evaluate([[2]], corpus, name="toy"))
+        toy: 1 document, sentences only
+        ...
+    """
+
+    @property
     def scores(self) -> dict[str, float]:
-        return _floats(self.counts.sum(axis=0))
+        """The first system's `pk`, `window_diff`, `boundary_similarity`, `f1`, `f1_50` and `count_ratio`.
 
-    @cached_property
-    def resamples(self) -> dict[str, Floats]:
-        return scores(resampled(self.counts))
+        All but the count ratio are percentages.
+        """
+        return dict(self.systems[0].scores)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the whole report as plain data, as `segue eval --format json` prints it.
 
-def _floats(counts: Ints) -> dict[str, float]:
-    return {name: float(value) for name, value in scores(counts).items()}
+        Returns:
+            A dict with `version`, `corpus`, `protocol`, `settings`, `systems` and `comparisons`. Each system has its
+            scores, their 95% intervals, and each document's scores and boundaries.
 
+        Example:
+            >>> report = segue.evaluate([[2]], [(["Rain.", "Wind.", "Goal!", "Penalty."], [2])])
+            >>> [(system["name"], system["f1"]) for system in report.to_dict()["systems"]]
+            [('predictions', 100.0), ('no boundaries', 0.0), ('evenly spaced', 100.0)]
+        """
+        return report_data(self)
 
-class Report:
-    """What `segue.evaluate` returns. Public: `scores`, `to_dict()`, and `str()` for the table."""
+    def format(self, name: str) -> str:
+        """Write the report. To put several corpora in one table, use `segue.format_reports`.
 
-    def __init__(self, name: str, documents: Sequence[LabelledDocument], with_layout: bool = False) -> None:
-        self.name, self.documents, self.with_layout = name, documents, with_layout
-        self.inputs = [document.document(with_layout) for document in documents]
-        self.systems: list[System] = []
-        even = [evenly_spaced(len(d.sentences), len(d.boundaries) + 1) for d in documents]
-        self.references = [
-            self._system(REFERENCES[0], [[] for _ in documents]),
-            self._system(REFERENCES[1], even),
-        ]
+        Args:
+            name: "text", "json", "html", "markdown", "csv" or "latex".
 
-    def _system(self, name: str, boundaries: Sequence[Sequence[int]]) -> System:
-        rows = zip(self.documents, boundaries, self.inputs, strict=True)
-        counts = [tally(truth.boundaries, found, document.word_totals) for truth, found, document in rows]
-        return System(name, boundaries, np.array(counts))
+        Returns:
+            The text of the report in that format.
 
-    def add(self, name: str, boundaries: Sequence[Sequence[int]]) -> None:
-        self.systems.append(self._system(name, boundaries))
+        Raises:
+            InputError: There is no such format.
+
+        Example:
+            >>> report = segue.evaluate([[2]], [(["Rain.", "Wind.", "Goal!", "Penalty."], [2])])
+            >>> print(report.format("markdown"))
+            | corpus | system | Pk ↓ | ...
+        """
+        return format_reports([self], name)
+
+    def __str__(self) -> str:
+        return self.format("text").rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<Report of {', '.join(system.name for system in self.systems)} on {self.name}>"
 
     def add_model(
         self, name: str, segmenter: Segmenter, granularity: str | float | None = None, known_count: bool = False
     ) -> None:
+        """Run one of Segue's models over the corpus, and score it."""
         results = segmenter.pipe(self.inputs, granularity=granularity)
         if known_count:
             counts = (len(document.boundaries) + 1 for document in self.documents)
             results = (segmenter.split(text, count=count) for text, count in zip(self.inputs, counts, strict=True))
             name += ", told the count"
-        self.add(name, [result.boundaries for result in results])
+        boundaries, models = [], set()
+        with progress_bar("Evaluating", "documents", len(self.inputs)) as advance:
+            for result in results:
+                boundaries.append(result.boundaries)
+                models.add(result.model)
+                advance(1)
+        self.add(name, boundaries, models.pop() if len(models) == 1 else None)
 
-    @property
-    def scores(self) -> dict[str, float]:
-        """The first system's `pk`, `window_diff`, `f1`, `f1_50` (percentages) and `count_ratio`."""
-        return dict(self.systems[0].scores)
+    def add_predictor(self, name: str, predictor: Predictor, labels: LabelForm = "boundaries") -> None:
+        """Score anything that `evaluate` accepts as a system, under this report's settings."""
+        known_count = self.settings.known_count
+        if isinstance(predictor, Segmenter):
+            self.add_model(name, predictor, self.settings.granularity, known_count)
+        elif callable(predictor):
+            found = call_function(predictor, self.documents, labels, known_count)
+            self.add(f"{name}, told the count" if known_count else name, found)
+        elif isinstance(predictor, os.PathLike):
+            self.add(name, read_predictions(predictor, self.documents, labels))
+        else:
+            self.add(name, listed_predictions(predictor, self.documents, labels))
 
-    def _comparisons(self) -> list[dict[str, Any]]:
-        first = self.systems[0]
-        return [
-            {
-                "system": other.name,
-                "against": first.name,
-                "p_values": {name: p_value(first.resamples[name], other.resamples[name]) for name in METRICS},
-            }
-            for other in self.systems[1:]
-        ]
 
-    def to_dict(self) -> dict[str, Any]:
-        def described(system: System) -> dict[str, Any]:
-            rows = zip(self.documents, system.boundaries, system.counts, strict=True)
-            return {
-                "name": system.name,
-                **system.scores,
-                "intervals": {name: list(interval(system.resamples[name])) for name in METRICS},
-                "documents": [{"id": d.id, **_floats(counts), "boundaries": list(b)} for d, b, counts in rows],
-            }
-
-        return {
-            "version": 1,
-            "corpus": self.name,
-            "protocol": self.protocol,
-            "systems": [described(system) for system in self.systems + self.references],
-            "comparisons": self._comparisons(),
-        }
-
-    @property
-    def protocol(self) -> str:
-        return "with layout" if self.with_layout else "sentences only"
-
-    def table(self) -> list[list[str]]:
-        rows = [["", *_HEADINGS]]
-        for system in self.systems + self.references:
-            rows.append([system.name])
-            for name in METRICS:
-                digits = 2 if name == "count_ratio" else 1
-                value, low, high = (
-                    f"{number:.{digits}f}" for number in (system.scores[name], *interval(system.resamples[name]))
-                )
-                rows[-1].append(f"{value} ({low}–{high})")
-        return rows
-
-    def __str__(self) -> str:
-        rows = self.table()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [f"{self.name}: {len(self.documents):,} documents, {self.protocol}", ""]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        lines += ["", "Lower Pk and WindowDiff are better. In brackets: 95% bootstrap intervals over documents."]
-        lines.append("Even spacing is told each document's true count.")
-        for comparison in self._comparisons():
-            p = comparison["p_values"]
-            lines.append(
-                f"{comparison['system']} against {comparison['against']}, paired bootstrap: "
-                f"p = {p['pk']:.3f} for Pk, p = {p['f1_50']:.3f} for F1 ±50 words."
-            )
-        return "\n".join(lines)
+def open_report(
+    corpus: AnyPath | Iterable[Any], settings: Settings, layout: bool, labels: LabelForm, chapters: AnyPath | None
+) -> Report:
+    """Read a corpus of any kind into a report that has no systems yet."""
+    unsplit = replace(settings, split=None)
+    if not isinstance(corpus, str | os.PathLike):
+        if chapters is not None:
+            raise InputError(f"chapters= needs the path of a transcript as the corpus, not a {type(corpus).__name__}")
+        return Report("corpus", corpus_in_memory(corpus, labels), layout, unsplit)
+    if chapters is not None:
+        return Report(str(corpus), read_chaptered(corpus, chapters), layout, unsplit)
+    documents = read_corpus(corpus, settings.split or "test", labels)
+    return Report(str(corpus), documents, layout, settings if has_splits(corpus) else unsplit)
 
 
 def evaluate(
-    segmenter: Segmenter,
-    corpus: AnyPath,
+    segmenter: Predictor | Mapping[str, Predictor],
+    corpus: AnyPath | Iterable[Any],
     *,
     split: str = "test",
     layout: bool = False,
     granularity: str | float | None = None,
     known_count: bool = False,
+    labels: LabelForm = "boundaries",
+    average: Average = "pooled",
+    k: Window = "document",
+    chapters: AnyPath | None = None,
+    name: str | None = None,
 ) -> Report:
-    """Score a segmenter on a labelled corpus. It sees only the sentences unless `layout` is set."""
-    if not isinstance(segmenter, Segmenter):
-        raise InputError(f"expected a segmenter, got {shorten(segmenter)}: pass the result of segue.load()")
-    report = Report(str(corpus), read_corpus(corpus, split), layout)
-    report.add_model(segmenter.name, segmenter, granularity, known_count)
+    """Score a model, or your own method, on a labelled corpus.
+
+    Args:
+        segmenter: The system to score. It may be a segmenter from `segue.load`, a function from a list of sentences
+            to their labels, a list with the labels of each document, or the `pathlib.Path` of a file of
+            predictions. A dict of these, by name, scores them all and tests each against the first.
+        corpus: The path of a labelled file or folder, or a list of documents. Each document is a pair of sentences
+            and labels, a dict with the fields of a line of a corpus file, or a `Segmentation`.
+        split: The split to read, if the corpus is a folder that has "train", "dev" and "test" files.
+        layout: Show Segue's models the paragraphs, speakers and times too. A function sees only the sentences.
+        granularity: How finely Segue's models cut, as for `Segmenter.split`.
+        known_count: Tell each model the true number of segments. A function gets it as a second argument.
+        labels: How lists of labels are written, in the predictions and in the corpus. "boundaries" is the index of
+            the first sentence of each later segment, "lengths" is the number of sentences in each segment, and
+            "starts" and "ends" are 0/1 vectors in which 1 marks a segment's first or last sentence. A dict with
+            a field of one of these names is read in that form, whatever this argument says.
+        average: "pooled" adds up the errors of all the documents. "documents" takes the mean of their scores.
+        k: The window of Pk and WindowDiff, in sentences. "document" is half of each document's mean segment length,
+            and "corpus" is half of the whole corpus's.
+        chapters: The path of a published chapter list, against which to score the timed transcript that `corpus`
+            names. Both may also be folders, whose files are paired by name.
+        name: What the report calls the corpus. The default is its path.
+
+    Returns:
+        The report.
+
+    Raises:
+        InputError: The corpus cannot be read, or some labels are not valid.
+        LimitError: `granularity`, `average` or `k` is not valid.
+
+    Example:
+        >>> corpus = [(["Rain.", "Wind.", "Frost.", "Goal!", "Foul.", "Penalty."], [3, 3])]
+        >>> def halves(sentences):
+        ...     return [len(sentences) // 2, len(sentences) - len(sentences) // 2]
+        >>> report = segue.evaluate({"halves": halves, "fast": segue.load()}, corpus, labels="lengths")
+        >>> report.scores["pk"], report.scores["f1"]
+        (0.0, 100.0)
+    """
+    check_form(labels)
+    settings = Settings(split, granularity, bool(known_count), average, k)
+    systems = dict(segmenter) if isinstance(segmenter, Mapping) else {_name_of(segmenter): segmenter}
+    for predictor in systems.values() or [segmenter]:
+        _check_predictor(predictor)
+    report = open_report(corpus, settings, layout, labels, chapters)
+    if name is not None:
+        report.name = str(name)
+    for system_name, predictor in systems.items():
+        report.add_predictor(str(system_name), predictor, labels)
     return report
 
 
-def read_predictions(path: AnyPath, documents: Sequence[LabelledDocument]) -> list[list[int]]:
-    """Another tool's boundaries: matched by `id` where every record has one, otherwise by order."""
-    records = list(json_records(read_unpacked(path), str(path)))
-    if records and all(isinstance(record, dict) and "id" in record for _, record in records):
-        by_id = {str(record["id"]): (place, record) for place, record in records}
-        if len(by_id) < len(records):
-            raise InputError(f"{path}: gives an id twice; keep one line for each document")
-        if missing := [document.id for document in documents if document.id not in by_id]:
-            raise InputError(
-                f"{path}: has nothing for {len(missing)} of the documents, the first being {missing[0]!r}; "
-                "add a line for each"
-            )
-        records = [by_id[document.id] for document in documents]
-    elif len(records) != len(documents):
+def _name_of(predictor: object) -> str:
+    if isinstance(predictor, Segmenter):
+        return predictor.name
+    if isinstance(predictor, os.PathLike):
+        return os.path.basename(predictor)
+    return getattr(predictor, "__name__", "function") if callable(predictor) else "predictions"
+
+
+def _check_predictor(predictor: object) -> None:
+    is_list = isinstance(predictor, Iterable) and not isinstance(predictor, str | bytes | Mapping)
+    if not (is_list or callable(predictor) or isinstance(predictor, Segmenter | os.PathLike)):
         raise InputError(
-            f"{path}: has {len(records)} predictions for {len(documents)} documents; "
-            'give one line for each, such as {"id": "a", "boundaries": [4, 9]}'
+            f"expected a segmenter, got {shorten(predictor)}: pass the result of segue.load(), a function of a list "
+            "of sentences, or a list of predictions"
         )
-    return [
-        checked_indices(record.get("boundaries") if isinstance(record, dict) else record, len(d.sentences), place)
-        for (place, record), d in zip(records, documents, strict=True)
-    ]
+
+
+def format_reports(reports: Iterable[Report], format: str = "markdown") -> str:
+    """Write the reports of several corpora together, as `segue eval` does when it is given several.
+
+    Args:
+        reports: Reports from `segue.evaluate`.
+        format: "markdown", "csv" and "latex" give one table, "html" one page, "text" a table for each report, and
+            "json" a line for each.
+
+    Returns:
+        The text in that format.
+
+    Raises:
+        InputError: There is no such format, or `reports` is not one or more reports.
+
+    Example:
+        >>> corpus = [(["Rain.", "Wind.", "Goal!", "Penalty."], [2])]
+        >>> reports = [segue.evaluate([[2]], corpus, name=name) for name in ("news", "talks")]
+        >>> print(segue.format_reports(reports, "csv"))
+        corpus,system,pk,window_diff,...
+        talks,predictions,0.0000,0.0000,...
+    """
+    if not isinstance(format, str) or format not in REPORT_FORMATS:
+        raise InputError(f"unknown format {shorten(format)}: use one of {', '.join(REPORT_FORMATS)}")
+    listed = list(reports) if isinstance(reports, Iterable) else [reports]
+    if not listed or not all(isinstance(report, Report) for report in listed):
+        raise InputError(f"expected reports, got {shorten(listed)}: pass a list of the results of segue.evaluate()")
+    _, module, function = REPORT_FORMATS[format]
+    text: str = getattr(import_module(f"segue.evaluation.{module}"), function)(listed)
+    return text

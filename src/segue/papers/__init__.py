@@ -18,6 +18,7 @@ from segue.papers import experiments, tables
 from segue.papers.experiments import Job
 from segue.papers.running import Bench
 from segue.support.files import write_text
+from segue.support.outputs import check_output, write_output
 from segue.training import require_training
 from segue.training.settings import read_toml
 
@@ -28,7 +29,7 @@ _FAMILIES = get_args(experiments.Family)
 def reproduce(
     corpora: Path, work: Path, preset: str, only: Sequence[str], whole_grids: bool, device: str, workers: int
 ) -> bool:
-    """Does the jobs that have no result yet, and writes the tables of all that have. Returns whether none failed."""
+    """Run the jobs that have no result yet, write the tables of all the results, and tell whether none failed."""
     path, settings = read_toml(preset, Path(__file__).parent / "presets", "preset")
     if not all(family in _FAMILIES and isinstance(table, dict) for family, table in settings.items()):
         raise InputError(f"{path}: must hold only tables of settings, named {', '.join(_FAMILIES)}")
@@ -44,21 +45,23 @@ def reproduce(
             f"no job is named like {only[0]!r}; use xing, yu, fast, or a pattern such as '{possible[0].corpus}.*'"
         )
     require_training(device)
-    _claim(bench)
+    _prepare_folder(bench)
+    check_output(work / "results.md", [path])
     waiting = [job for job in chosen if not bench.result(job).exists()]
-    logger.info(f"{len(waiting)} of {len(chosen)} jobs are to do. Their progress is in {work / 'logs'}.")
+    logger.info(f"{len(waiting)} of {len(chosen)} jobs remain to be run. Their progress is in {work / 'logs'}.")
     failures = _run(bench, waiting, workers)
     done = {
         job.name: json.loads(bench.result(job).read_bytes())
         for job in experiments.jobs(True)
         if bench.result(job).exists()
     }
-    write_text(work / "results.md", tables.page(done, settings))
+    write_output(work / "results.md", tables.page(done, settings))
     logger.info(f"Wrote {work / 'results.md'}.")
     return not failures
 
 
-def _claim(bench: Bench) -> None:
+def _prepare_folder(bench: Bench) -> None:
+    """Make the output folder and record its preset, so that the results of two presets are never mixed."""
     record, identity = bench.work / "preset.json", json.dumps(bench.preset, sort_keys=True)
     if record.exists() and record.read_text("utf-8") != identity:
         raise InputError(f"{bench.work}: holds the results of another preset; choose another output folder")
@@ -85,7 +88,8 @@ def _logging_to(path: Path) -> Iterator[None]:
             package.setLevel(level)
 
 
-def _attempt(bench: Bench, job: Job) -> str | None:
+def _run_logged(bench: Bench, job: Job) -> str | None:
+    """Run a job with its messages sent to its log, and give the message of its error if it fails."""
     with _logging_to(bench.work / "logs" / f"{job.name}.log"):
         try:
             bench.run(job)
@@ -95,20 +99,20 @@ def _attempt(bench: Bench, job: Job) -> str | None:
 
 
 def _run(bench: Bench, jobs: Sequence[Job], workers: int) -> int:
-    """Returns how many failed."""
+    """Run the jobs, in this process or in a pool of workers, and give the number that failed."""
     failures = 0
 
-    def report(number: int, job: Job, fault: str | None) -> bool:
-        logger.info(f"[{number}/{len(jobs)}] {job.name}: {'done' if fault is None else f'failed: {fault}'}")
-        return fault is not None
+    def report(number: int, job: Job, error: str | None) -> bool:
+        logger.info(f"[{number}/{len(jobs)}] {job.name}: {'done' if error is None else f'failed: {error}'}")
+        return error is not None
 
     if workers == 1:
-        return sum(report(number, job, _attempt(bench, job)) for number, job in enumerate(jobs, 1))
+        return sum(report(number, job, _run_logged(bench, job)) for number, job in enumerate(jobs, 1))
     for name in ("OMP_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        running = {pool.submit(_attempt, bench, job): job for job in jobs}
+        running = {pool.submit(_run_logged, bench, job): job for job in jobs}
         for number, future in enumerate(as_completed(running), 1):
             failures += report(number, running[future], future.result())
     except BrokenProcessPool:

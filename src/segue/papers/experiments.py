@@ -17,10 +17,10 @@ TRANSFER_FROM, TRANSFER_TO = ("wiki-en", "wikisection"), ("wiki50", "cities", "e
 SHORT_TESTS, SEEDS = ("wiki-en", "talks-bitcoin", "podcasts", "news-reuters"), (0, 1, 2)
 TOPICS, CELLS = (50, 100, 150, 200), (256, 512, 768, 1024)
 FULL, FULL_SIZE = "aux-rsa", "aux-rsa-full-size"
-_SOME_POINTS = ((50, 256), (150, 256), (200, 256))  # and each network's own
+_SOME_POINTS = ((50, 256), (150, 256), (200, 256))  # of the grid; each network's default size is run too
 
 _BASIC = {"coherence": False, "attention": False}
-_NO_ENCODER = {"encoder": ""}  # whichever a preset names
+_NO_ENCODER = {"encoder": ""}  # these systems have no encoder, even if the preset names one
 # Each system's recipe, and its settings.
 XING: Mapping[str, tuple[str, Mapping[str, Any]]] = {
     "sector": ("sector", _NO_ENCODER),
@@ -47,16 +47,16 @@ Family = Literal["xing", "full-size", "yu", "fast", "untrained"]
 
 @dataclass(frozen=True)
 class Job:
-    """One system, trained on one corpus. With no recipe, it is the bundled model."""
+    """One system, trained on one corpus. A job without a recipe scores the bundled model."""
 
     paper: str
     corpus: str
     system: str
     recipe: str = ""
-    family: Family | None = None  # whose settings in the preset apply
+    family: Family | None = None  # the table of the preset whose settings apply
     settings: Mapping[str, Any] = field(default_factory=dict)
-    tests: tuple[str, ...] = ()  # corpora besides its own
-    decoders: tuple[str, ...] = ()  # that are also scored over its embedding
+    tests: tuple[str, ...] = ()  # the other corpora that it is scored on
+    decoders: tuple[str, ...] = ()  # the other decoders that are scored over its embedding
 
     @property
     def name(self) -> str:
@@ -64,17 +64,26 @@ class Job:
 
 
 def grid_name(network: str, topics: int, cells: int) -> str:
+    """Name a point of a network's grid. The point at the recipe's own sizes has the network's name."""
     recipe = load_recipe(network)
     own = isinstance(recipe, TopicRecipe) and (recipe.topics, recipe.cells) == (topics, cells)
     return network if own else f"{network}-{topics}x{cells}"
 
 
+def _paper_reports(system: str, corpus: str) -> bool:
+    """Tell whether Xing et al. train this system on this corpus, or on the one that it stands in for."""
+    if corpus in LANGUAGES:
+        return system in ADDITIONS
+    return system != "sector" or corpus in TRANSFER_FROM
+
+
 def jobs(whole_grids: bool) -> Iterator[Job]:
+    """List every job, whether or not its corpora are at hand."""
     yield Job("xing", "choi", FULL_SIZE, "xing", "full-size")
     for corpus in (*IN_DOMAIN, *LANGUAGES):
         tests = TRANSFER_TO if corpus in TRANSFER_FROM else ()
         for system, (recipe, settings) in XING.items():
-            if system in ADDITIONS if corpus in LANGUAGES else system != "sector" or corpus in TRANSFER_FROM:
+            if _paper_reports(system, corpus):
                 yield Job("xing", corpus, system, recipe, "xing", settings, tests)
         for method in ("random",) if corpus in LANGUAGES else ("random", "bayesseg", "graphseg"):
             yield Job("xing", corpus, method, method, "untrained", tests=tests)

@@ -38,5 +38,5 @@ YU = {
 
 
 def xing(system: str, corpus: str) -> float | None:
-    """`wiki-en` stands in for SECTION."""
+    """Give the Pk that Xing et al. print, if any. Our `wiki-en` stands in for their SECTION."""
     return XING[system][XING_COLUMNS.index("wikisection" if corpus == "wiki-en" else corpus)]

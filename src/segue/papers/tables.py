@@ -1,4 +1,4 @@
-"""The page of results, in Markdown. A table appears once it has a figure of ours."""
+"""Writes the page of results in Markdown. A table appears once there is a result to put in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -41,10 +41,13 @@ _NAMES = {
 
 
 class _Results:
+    """Looks up the stored error counts of the jobs that have finished."""
+
     def __init__(self, done: Mapping[str, Any]) -> None:
         self._done = done
 
     def get(self, corpus: str, system: str, test: str = "", variant: str = "") -> Any:
+        """Give the counts of a system that was trained on `corpus` and scored on `test`, or None if there are none."""
         return self._done.get(f"{corpus}.{system}", {}).get(test or corpus, {}).get(variant)
 
 
@@ -52,28 +55,29 @@ def _score(counts: Any, measure: str) -> float:
     return float(scores(np.sum(counts, axis=0))[measure])
 
 
-def _p(first: Any, second: Any, measure: str) -> float:
+def _p_value(first: Any, second: Any, measure: str) -> float:
     return p_value(*(scores(resampled(np.array(counts)))[measure] for counts in (first, second)))
 
 
-def _cell(counts: Any, measure: str, against: Any = None, printed: float | None = None) -> str:
+def _cell(counts: Any, measure: str, against: Any = None, published_figure: float | None = None) -> str:
+    """Write a score, with † if it differs significantly from `against`, and the published figure in brackets."""
     if counts is None:
         return ""
     value = _score(counts, measure)
-    mark = "†" if against is not None and _p(counts, against, measure) < 0.05 else ""
-    return f"{value:.{2 if value < 2 else 1}f}{mark}" + ("" if printed is None else f" ({printed})")
+    mark = "†" if against is not None and _p_value(counts, against, measure) < 0.05 else ""
+    return f"{value:.{2 if value < 2 else 1}f}{mark}" + ("" if published_figure is None else f" ({published_figure})")
 
 
 def _table(title: str, note: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Without the rows and columns that are empty."""
+    """Write a titled table without its empty rows and columns, or nothing if it has no figures."""
     if rows := [row for row in rows if any(row[1:])]:
         kept = [column for column in range(len(head)) if any(row[column] for row in rows)]
         lines = [f"| {' | '.join(row[column] for column in kept)} |" for row in (head, *rows)]
         yield "\n".join([f"## {title}", "", note, "", lines[0], "|---" * len(kept) + "|", *lines[1:]])
 
 
-def _xing(results: _Results, title: str, pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
-    """`pairs` are the corpora trained on and tested on."""
+def _xing_table(results: _Results, title: str, pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Write a table of Xing et al.'s systems. Each pair is the corpus trained on and the corpus tested on."""
     rows = [["no boundaries", *(_cell(results.get(a, "random", b, "no boundaries"), "pk") for a, b in pairs)]]
     for system in published.XING:
         cells = [
@@ -86,7 +90,8 @@ def _xing(results: _Results, title: str, pairs: Sequence[tuple[str, str]]) -> It
     yield from _table(title, note, ["system", *(f"`{b}`" for _, b in pairs)], rows)
 
 
-def _short(results: _Results) -> Iterator[str]:
+def _fast_table(results: _Results) -> Iterator[str]:
+    """Write the table of what AUX, RSA and topics do for the `fast` network."""
     rows = []
     for system in experiments.SHORT:
         rows.append([_NAMES[system]])
@@ -110,12 +115,14 @@ def _short(results: _Results) -> Iterator[str]:
     )
 
 
-def _yu(results: _Results) -> Iterator[str]:
+def _yu_tables(results: _Results) -> Iterator[str]:
+    """Write the tables of Yu et al.'s systems, of their grids, and of their topic labels."""
+
     def row(name: str, system: str, variant: str = "") -> list[str]:
         found = [results.get(corpus, system, variant=variant) for corpus in NEWS]
         f1s = [_cell(own, "f1_50", results.get(corpus, "slstm")) for corpus, own in zip(NEWS, found, strict=True)]
-        printed = published.YU.get((system, variant), "") if any(f1s) else ""
-        return [name, *f1s, str(printed), *(_cell(own, "pk") for own in found)]
+        published_figure = published.YU.get((system, variant), "") if any(f1s) else ""
+        return [name, *f1s, str(published_figure), *(_cell(own, "pk") for own in found)]
 
     rows = [row("evenly spaced, told the count", "fast", "evenly spaced")]
     rows += [row(_NAMES[system], system) for system in ("texttiling", "dp", "bayesseg", "ddcrp", "lm-hmm", "plsa")]
@@ -154,7 +161,7 @@ def _yu(results: _Results) -> Iterator[str]:
 
 
 def page(done: Mapping[str, Any], preset: Mapping[str, Mapping[str, Any]]) -> str:
-    """`done` holds each job's result, by its name."""
+    """Write the whole page. `done` holds the result of each finished job, by the job's name."""
     results = _Results(done)
     listed = [
         f"{family}: " + ", ".join(f"`{k} = {v}`" for k, v in own.items()) for family, own in preset.items() if own
@@ -166,11 +173,13 @@ def page(done: Mapping[str, Any], preset: Mapping[str, Mapping[str, Any]]) -> st
         "The preset overrules these settings of the recipes:\n\n" + "\n".join(f"- {line}" for line in listed)
         if listed
         else "Every recipe is at its own sizes.",
-        *_xing(results, "Xing et al.: in one domain", [(corpus, corpus) for corpus in experiments.IN_DOMAIN]),
+        *_xing_table(results, "Xing et al.: in one domain", [(corpus, corpus) for corpus in experiments.IN_DOMAIN]),
     ]
     for source in experiments.TRANSFER_FROM:
-        parts += _xing(
+        parts += _xing_table(
             results, f"Xing et al.: transfer from `{source}`", [(source, t) for t in experiments.TRANSFER_TO]
         )
-    parts += _xing(results, "Xing et al.: other languages", [(corpus, corpus) for corpus in experiments.LANGUAGES])
-    return "\n\n".join([*parts, *_short(results), *_yu(results)]) + "\n"
+    parts += _xing_table(
+        results, "Xing et al.: other languages", [(corpus, corpus) for corpus in experiments.LANGUAGES]
+    )
+    return "\n\n".join([*parts, *_fast_table(results), *_yu_tables(results)]) + "\n"

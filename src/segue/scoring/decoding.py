@@ -1,4 +1,4 @@
-"""The shape of every method but `fast`'s: a reader turns sentences into numbers, and a decoder cuts those."""
+"""The common form of the papers' methods: a featurizer turns sentences into numbers, and a decoder finds cuts."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,18 +15,23 @@ MAX_SENTENCES = 20_000  # for the methods that hold a whole document's pairs or 
 
 
 class Decision(NamedTuple):
+    """What a decoder concludes about one document."""
+
     cuts: Ints
     strengths: Floats  # for each sentence, from 0 to 1; a probability where the method has one
     topics: Floats | None = None  # sentences × topics
 
 
 class Decoder(Protocol):
-    """A frozen dataclass, whose fields named in `GRID` are tuned over the values there."""
+    """Finds cuts in a featurizer's output.
+
+    A decoder is a frozen dataclass. Training tunes each field that `GRID` names over the values listed there.
+    """
 
     GRID: ClassVar[Mapping[str, Sequence[float]]]
 
     def decide(self, data: Any, count: int | None, /) -> Decision:
-        """A decoder may ignore the count of segments, which is then met by the strongest cuts."""
+        """Choose the cuts. If a decoder ignores `count`, its strongest cuts are later taken to meet it."""
 
 
 Featurizer = Callable[[Passage], Any]
@@ -34,10 +39,12 @@ Featurizer = Callable[[Passage], Any]
 
 @dataclass(frozen=True, eq=False)
 class DecodingMethod:
+    """A scoring method that is made of a featurizer, `read`, and a decoder."""
+
     id: ModelId
     read: Featurizer
     decoder: Decoder
-    limited: bool = True  # to `MAX_SENTENCES`
+    limited: bool = True  # whether a text of over `MAX_SENTENCES` is refused
     topic_names: tuple[str, ...] = ()
 
     def score(self, passages: Sequence[Passage]) -> list[Evidence]:
@@ -57,13 +64,17 @@ class DecodingMethod:
 
 
 def peaks(values: Floats) -> Ints:
-    """The local maxima after the first sentence; of a plateau, its start."""
+    """Find the local maxima after the first sentence. A plateau counts once, at its start."""
     padded = np.concatenate([[-np.inf], values[1:], [-np.inf]])
     return np.flatnonzero((padded[1:-1] > padded[:-2]) & (padded[1:-1] >= padded[2:])) + 1
 
 
 def _gains(cuts: Ints, strengths: Floats) -> Floats:
-    """The strongest third of the cuts are coarse. The best of the other peaks, as many again at most, are fine."""
+    """Turn a decoder's cuts into gains for the three granularities.
+
+    Its cuts are the normal ones, and the strongest third of them are coarse. The strongest of the other peaks are the
+    fine cuts, of which there are at most as many as normal ones.
+    """
 
     def ranked(rows: Ints) -> Ints:
         return rows[np.argsort(-strengths[rows], kind="stable")]

@@ -1,4 +1,4 @@
-"""Readers that give each sentence a vector, for TextTiling, DP and plots."""
+"""Featurizers that give each sentence a vector, for TextTiling, DP and plots."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ _COLUMNS = 2048
 
 
 def word_counts(passage: Passage) -> Floats:
-    """Counts of stems. Past 2,048 different ones, the rarer share columns, with alternating signs."""
+    """Count the stems of each sentence.
+
+    There are at most 2,048 columns. Rarer stems share them, with alternating signs so that collisions cancel out.
+    """
     tokens = passage_terms(passage)
     ranks = np.argsort(np.argsort(-np.bincount(tokens.ids), kind="stable"))[tokens.ids]
     counts = np.zeros((len(tokens), min(_COLUMNS, int(ranks.max(initial=0)) + 1)), np.float32)
@@ -27,7 +30,10 @@ def word_counts(passage: Passage) -> Floats:
 
 
 def static_vectors(passage: Passage) -> Floats:
-    """Sums from the table of `fast`, less the document's mean: what all its sentences share tells nothing."""
+    """Sum each sentence's static embeddings from `fast`.
+
+    The document's mean is subtracted, since what all its sentences share says nothing about where topics change.
+    """
     table = fast_for(passage.lang).table
     sums = table.sums(table.tokenize(passage.sentences))
     vectors: Floats = sums / np.sqrt(np.einsum("ij,ij->i", sums, sums) + 1)[:, None]
@@ -37,7 +43,7 @@ def static_vectors(passage: Passage) -> Floats:
 
 @dataclass(frozen=True)
 class UserEmbedding:
-    """A user's function from a list of sentences to their vectors."""
+    """Calls a user's function from a list of sentences to their vectors, and checks what it returns."""
 
     embed: Embed
 

@@ -1,1 +1,1 @@
-"""Finds the segments that tell the same story across many documents."""
+"""Finds the segments that tell the same story, across many documents or in a live stream."""

@@ -1,90 +1,218 @@
-"""Finds the segments, across many documents, that tell of one story."""
+"""`segue.track` and `segue.rank`, which find the segments of many documents that tell one story."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from segue.cutting.limits import whole_number
+from segue.document import Document
 from segue.errors import InputError, LimitError, OptionName
-from segue.results.segments import Match, SegmentationData
+from segue.results.segments import Match, Segment, SegmentationData
 from segue.support.arrays import Floats
-from segue.support.files import shorten
+from segue.support.files import AnyPath, encode, shorten
 from segue.text.languages import ENGLISH, guess
+from segue.tracking.grouping import assign_threads
 from segue.tracking.similarity import SimilarityIndex
+from segue.tracking.state import MAX_SEGMENTS, StateFile, StoredSegment
 
-# Tuned on wiki-en's dev split, with benchmarks/tracking.py.
-_LEAST, _RISE = 0.06, 0.016  # the threshold rises with the logarithm of the segments, as chance matches do
-_DAMPING = 0.75  # a thread's summed similarity is divided by its size to this power
-_NEIGHBOURS, _FEEDBACK = 3, 2.0  # an example is widened by its best matches, with this weight times their similarity
-
-MOST_SEGMENTS = 50_000  # to thread, since each is compared with all before it
+# An example is expanded by its best matches, each weighted by this multiple of its similarity.
+_FEEDBACK_MATCHES, _FEEDBACK_WEIGHT = 3, 2.0
 
 
-def track(results: Iterable[SegmentationData], *, threshold: float | None = None) -> list[list[Match]]:
-    """Groups the segments into threads, each about one story. Threads, and their segments, are in the order given.
+class Thread(list[Match]):
+    """The segments that tell one story: a list of the matches among the results that were given to `segue.track`.
 
-    A segment joins the earlier thread that it is most like, if that score is over `threshold`; a higher one makes
-    more and tighter threads, and the default is about 0.1. A thread's first segment has the score 1.
+    Attributes:
+        number: The thread's number, counted from 0. With a state file, it stays the same from run to run.
+        earlier: The segments that earlier runs put in this thread, oldest first. Each has `source`, `index`,
+            `score`, `title`, `text`, `start`, `end`, `start_time` and `end_time`.
+
+    Example:
+        >>> results = [segue.load().split("The ferry Marigold ran aground.")]
+        >>> [(thread.number, len(thread), thread.earlier) for thread in segue.track(results)]
+        [(0, 1, [])]
+    """
+
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
+        self.earlier: list[StoredSegment] = []
+
+
+class _Collection(NamedTuple):
+    """The segments of all the results, in order."""
+
+    matches: list[Match]
+    keys: list[str]  # by which a state file knows each segment
+    lang: str  # that of the first document that is not English, if there is one
+
+
+def track(
+    results: Iterable[SegmentationData | Segment],
+    *,
+    threshold: float | None = None,
+    state: AnyPath | None = None,
+    top: int | None = None,
+) -> list[Thread]:
+    """Group the segments of many documents into threads, each of which tells one story.
+
+    The segments are taken in the order given. Each joins the earlier thread that it is most similar to, if that
+    score is over the threshold, and otherwise starts a thread with the score 1.
+
+    Args:
+        results: Segmentations, earliest first. Single segments, such as those of a stream, may be given too.
+        threshold: The score, above 0 and up to 1, that is needed to join a thread. A higher one makes more and
+            tighter threads. The default is from 0.06 to 0.3, and is higher for a segment that resembles many others.
+        state: A file in which threads are kept between runs. It is read if it exists, and written at the end. A
+            segment that it already holds keeps its thread, so it is safe to give the same document again.
+        top: Return only this many threads: the biggest, counting their earlier segments, with the biggest first.
+
+    Returns:
+        The threads that the given segments belong to, in the order in which they began. If there is a state file
+        and no segment is given, all of its threads.
+
+    Raises:
+        InputError: `results` holds something else, or the state file cannot be read or written.
+        LimitError: `threshold` or `top` is not valid, or there are over 50,000 segments.
+
+    Example:
+        >>> texts = ["The ferry Marigold ran aground.", "Rye flour is scarce.", "Tugs freed the ferry Marigold."]
+        >>> threads = segue.track(segue.load().pipe(texts))
+        >>> [[match.document for match in thread] for thread in threads]
+        [[0, 2], [1]]
     """
     check_threshold(threshold)
-    found, lang = _listed(results, MOST_SEGMENTS)
-    threshold = threshold or max(_LEAST, _RISE * np.log(len(found) + 1))
-    likeness = SimilarityIndex([match.segment.text for match in found], lang)
-    threads: list[list[Match]] = []
-    labels, sizes = np.zeros(len(found), np.int64), np.zeros(len(found))
-    for row, (match, similar) in enumerate(zip(found, likeness.to_earlier(), strict=True)):
-        scores = np.bincount(labels[:row], similar, len(threads)) / sizes[: len(threads)] ** _DAMPING
-        joins = scores.max(initial=0) > threshold
-        labels[row] = label = int(scores.argmax()) if joins else len(threads)
-        sizes[label] += 1
-        if joins:
-            threads[label].append(_scored(match, scores[label]))
-        else:
-            threads.append([match])
-    return threads
+    limit = None if top is None else whole_number(top, "top")
+    state_file = None if state is None else StateFile(state)
+    collection = _collected(results, MAX_SEGMENTS)
+    earlier = state_file.segments if state_file else []
+    lang = state_file.lang if state_file and collection.lang == ENGLISH else collection.lang
+    placed, added = _placed(collection, earlier, lang, threshold)
+    if state_file and added:
+        state_file.save([*earlier, *(stored_segment(*entry) for entry in added)], lang)
+
+    numbers = {number for number, _ in placed} or {segment.thread for segment in earlier}
+    threads = {number: Thread(number) for number in sorted(numbers)}
+    for number, match in placed:
+        threads[number].append(match)
+    given = set(collection.keys)
+    for segment in earlier:
+        if segment.thread in threads and segment.key not in given:
+            threads[segment.thread].earlier.append(segment)
+    if limit is None:
+        return list(threads.values())
+    return sorted(threads.values(), key=lambda thread: -len(thread) - len(thread.earlier))[:limit]
+
+
+def _placed(
+    collection: _Collection, earlier: Sequence[StoredSegment], lang: str, threshold: float | None
+) -> tuple[list[tuple[int, Match]], list[tuple[int, Match, str]]]:
+    """Give each segment's thread and scored match, and list again, with their keys, those that are new."""
+    known = {segment.key: (segment.thread, segment.score) for segment in earlier}
+    given = list(zip(collection.matches, collection.keys, strict=True))
+    texts = [segment.text for segment in earlier] + [match.segment.text for match, key in given if key not in known]
+    has_new = len(texts) > len(earlier)
+    index = SimilarityIndex(texts if has_new else [], lang)
+    assignments = assign_threads(index, [segment.thread for segment in earlier], len(texts), threshold)
+    placed, added = [], []
+    for match, key in given:
+        number, score = known.get(key) or next(assignments)
+        placed.append((number, scored(match, score)))
+        if key not in known:
+            added.append((*placed[-1], key))
+    return placed, added
+
+
+def stored_segment(thread: int, match: Match, key: str) -> StoredSegment:
+    """Copy what a state file keeps of a match."""
+    segment = match.segment
+    place = segment.start, segment.end, segment.start_time, segment.end_time
+    return StoredSegment(thread, match.score, match.source, match.index, *place, segment.title, segment.text, key)
+
+
+def rank(results: Iterable[SegmentationData | Segment], *, like: str) -> list[Match]:
+    """Order all the segments of many documents by how well they match an example.
+
+    The example is first expanded by its three best matches, which bring related words that it lacks.
+
+    Args:
+        results: Segmentations, or single segments.
+        like: The example: a few words, or a passage about the story. It is never taken for a path.
+
+    Returns:
+        A match for every segment, the best first, with a score from 0 to 1.
+
+    Raises:
+        InputError: The example has no words, or `results` holds something else.
+
+    Example:
+        >>> results = segue.load().pipe(["The ferry Marigold ran aground.", "Rye flour is scarce."])
+        >>> segue.rank(results, like="flour")[0].segment.text
+        'Rye flour is scarce.'
+    """
+    check_example(like)
+    matches, _, lang = _collected(results)
+    index = SimilarityIndex([*(match.segment.text for match in matches), like], guess(like) if lang == ENGLISH else lang)
+    scores = expanded_similarities(index, len(matches))[:-1]
+    return [scored(matches[row], scores[row]) for row in np.argsort(-scores, kind="stable")]
+
+
+def expanded_similarities(index: SimilarityIndex, row: int) -> Floats:
+    """Give each text's similarity to the text at `row`, averaged with its similarity to that text's best matches."""
+    direct = index.to_all(row)
+    order = np.argsort(-direct, kind="stable")
+    total, total_weight = direct.copy(), 1.0
+    for other in order[order != row][:_FEEDBACK_MATCHES].tolist():
+        weight = _FEEDBACK_WEIGHT * max(0.0, float(direct[other]))
+        total += weight * index.to_all(other)
+        total_weight += weight
+    return total / total_weight
 
 
 def check_threshold(threshold: object) -> None:
+    """Refuse a threshold that is not a score."""
     if threshold is not None and not (isinstance(threshold, int | float) and 0 < threshold <= 1):
         raise LimitError(
             OptionName("threshold", shorten(threshold)), " is not valid; give a number above 0 and up to 1"
         )
 
 
-def rank(results: Iterable[SegmentationData], *, like: str) -> list[Match]:
-    """All the segments, by how well they match the text `like`; the best first."""
+def check_example(like: object) -> None:
+    """Refuse an example that has no words."""
     if not isinstance(like, str) or not any(map(str.isalnum, like)):
-        raise InputError(f"the example {shorten(like)} has no words; give a passage about the story to look for")
-    found, lang = _listed(results)
-    likeness = SimilarityIndex(
-        [*(match.segment.text for match in found), like], guess(like) if lang == ENGLISH else lang
-    )
-    scores = widened(likeness, len(found))
-    return [_scored(found[row], scores[row]) for row in np.argsort(-scores[:-1], kind="stable")]
+        raise InputError(f"the example {shorten(like)} has no words; give some words or a passage to look for")
 
 
-def widened(likeness: SimilarityIndex, row: int) -> Floats:
-    """Each text's similarity to this one and to its best matches, which bring words that it lacks."""
-    direct = likeness.to_all(row)
-    others = np.argsort(-direct, kind="stable")
-    weights = {other: _FEEDBACK * max(0, direct[other]) for other in others[others != row][:_NEIGHBOURS].tolist()}
-    total = sum((weight * likeness.to_all(other) for other, weight in weights.items()), direct)
-    scores: Floats = total / (1 + sum(weights.values()))
-    return scores
-
-
-def _scored(match: Match, score: float) -> Match:
+def scored(match: Match, score: float) -> Match:
+    """Copy a match with this score, rounded and kept within 0 and 1."""
     return replace(match, score=round(min(1.0, max(0.0, float(score))), 4))
 
 
-def _listed(results: Iterable[SegmentationData], most: float = np.inf) -> tuple[list[Match], str]:
-    """With a language that is not English, if any document has one."""
-    found, lang = list[Match](), ENGLISH
-    for number, result in enumerate(results if isinstance(results, Iterable) else [results]):
-        if not isinstance(result, SegmentationData):
+def _collected(results: Iterable[SegmentationData | Segment], limit: float = np.inf) -> _Collection:
+    if isinstance(results, SegmentationData | str) or not isinstance(results, Iterable):
+        raise InputError(f"expected segmentations, got one {type(results).__name__}: pass segmenter.pipe(texts)")
+    matches, keys, lang = list[Match](), list[str](), ENGLISH
+    for number, result in enumerate(results):
+        if isinstance(result, Segment):
+            document, index = origin_of(result)
+            segments, text = [(index, result)], result.text
+        elif isinstance(result, SegmentationData):
+            document, segments, text = result.document, list(enumerate(result)), result.text
+        else:
             raise InputError(f"expected segmentations, got {type(result).__name__}: pass segmenter.pipe(texts)")
-        found += [Match(result.document.source, number, index, segment, 1.0) for index, segment in enumerate(result)]
-        lang = result.document.lang if lang == ENGLISH else lang
-        if len(found) > most:
-            raise LimitError(f"there are over {most:,} segments to thread; give fewer files, or rank by an example")
-    return found, lang
+        digest = hashlib.sha256(encode(text)).hexdigest()[:24]
+        for index, segment in segments:
+            matches.append(Match(document.source, number, index, segment, 1.0))
+            keys.append(f"{digest}:{segment.start}:{segment.end}")
+        lang = document.lang if lang == ENGLISH else lang
+        if len(matches) > limit:
+            raise LimitError(f"there are over {limit:,} segments to thread; give fewer files, or rank by an example")
+    return _Collection(matches, keys, lang)
+
+
+def origin_of(segment: Segment) -> tuple[Document, int]:
+    """Give the document that a single segment was cut from, and its position among that document's segments."""
+    return segment._owner.document, getattr(segment, "index", segment._index)  # a stream numbers its own segments

@@ -1,4 +1,4 @@
-"""Tunes a decoder's constants on dev."""
+"""Tunes a decoder's constants on held-out documents."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,11 +14,11 @@ from segue.support.arrays import running_total
 
 _Decoder = TypeVar("_Decoder", bound=Decoder)
 _PASSES = 3
-DEV_SENTENCES = 10_000  # that tuning reads
+DEV_SENTENCES = 10_000  # tuning reads no more than about this many
 
 
 def first_of(documents: Sequence[LabelledDocument], sentences: int) -> Sequence[LabelledDocument]:
-    """The first documents, up to the one that brings them to so many sentences."""
+    """Take documents from the start until they hold at least this many sentences."""
     totals = np.cumsum([len(document.sentences) for document in documents])
     return documents[: int(totals.searchsorted(sentences)) + 1]
 
@@ -32,10 +32,11 @@ class Dev:
         self._measure = measure
 
     def read(self, reader: Featurizer) -> list[Any]:
+        """Run a featurizer over every document."""
         return [reader(passage) for passage in self.passages]
 
     def error(self, decoder: Decoder, data: Sequence[Any]) -> float:
-        """Pk, or what F1 lacks of 100."""
+        """Score a decoder on the output of `read`, so that lower is better: Pk, or 100 minus F1."""
         tallies = [
             tally(document.boundaries, decoder.decide(own, None).cuts.tolist(), running_total(passage.words))
             for document, passage, own in zip(self.documents, self.passages, data, strict=True)
@@ -44,7 +45,7 @@ class Dev:
         return score if self._measure == "pk" else 100 - score
 
     def tuned(self, decoder: _Decoder, data: Sequence[Any]) -> _Decoder:
-        """Each constant in turn takes the best value of its grid, until none moves. `data` is from `read`."""
+        """Tune a decoder on the output of `read`, by giving each constant in turn the best value of its grid."""
         start: Any = decoder
 
         @cache

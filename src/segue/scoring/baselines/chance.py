@@ -14,13 +14,16 @@ from segue.support.files import encode
 
 
 def draws(passage: Passage) -> Floats:
+    """Draw a random number from 0 to 1 for each sentence."""
     seed = zlib.crc32(encode("".join(word for sentence in passage.sentences[:20] for word in sentence.split())))
     return np.random.default_rng(seed).random(len(passage.sentences))
 
 
 @dataclass(frozen=True)
 class Chance:
-    rate: float = 0.125  # of cuts; training counts it, since tuning for Pk would take it to nothing
+    """Cuts at each sentence whose random number is below the rate, or at the lowest numbers to meet a count."""
+
+    rate: float = 0.125  # training measures this on the corpus, since tuning it for Pk would take it to zero
 
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {}
 

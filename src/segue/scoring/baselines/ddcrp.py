@@ -15,11 +15,13 @@ from segue.scoring.baselines import partition
 from segue.scoring.baselines.bayesseg import likelihood_band
 from segue.scoring.decoding import Decision
 
-_HOTTEST = 4.0  # the first half of the sweeps cool from this temperature, and are not counted
+_START_TEMPERATURE = 4.0  # the first half of the sweeps are burn-in, and cool from this to 1
 
 
 @dataclass(frozen=True)
 class DDCRP:
+    """Samples each sentence's link in turn, given all the others."""
+
     penalty: float = 9.0  # minus the log of the odds of a self-link
     prior: float = 0.3
     sweeps: int = 80
@@ -30,23 +32,26 @@ class DDCRP:
     }
 
     def decide(self, tokens: Tokens, count: int | None) -> Decision:
-        """The likeliest sample's cuts, and the share of samples that have each cut."""
-        size, width = len(tokens), partition.reach(len(tokens), None)
+        """Give the cuts of the likeliest sample. A sentence's strength is the share of samples that cut there."""
+        size, width = len(tokens), partition.band_width(len(tokens), None)
         band = likelihood_band(tokens, self.prior, width).data
         rng, burn_in = np.random.default_rng(0), self.sweeps // 2
-        edges, seen, best = list(range(size + 1)), np.zeros(size), (-np.inf, [0, size])
+        edges, times_cut = list(range(size + 1)), np.zeros(size)
+        best_score, best_edges = -np.inf, [0, size]
         for sweep in range(self.sweeps):
-            temperature = _HOTTEST ** max(0.0, 1 - sweep / max(1, burn_in))
-            hurdles = (self.penalty + temperature * rng.logistic(size=size)).tolist()
+            temperature = _START_TEMPERATURE ** max(0.0, 1 - sweep / max(1, burn_in))
+            thresholds = (self.penalty + temperature * rng.logistic(size=size)).tolist()
             sampled, following = [0], 1
             for row in range(1, size):
-                following += edges[following] == row
+                if edges[following] == row:
+                    following += 1
                 start, end = sampled[-1], edges[following]
                 apart = band[row - 1, row - start - 1] + band[end - 1, end - row - 1]
-                if end - start > width or apart - band[end - 1, end - start - 1] > hurdles[row]:
+                if end - start > width or apart - band[end - 1, end - start - 1] > thresholds[row]:
                     sampled.append(row)
             edges = [*sampled, size]
             if sweep >= burn_in:
-                seen[sampled] += 1
-                best = max(best, (sum(band[b - 1, b - a - 1] - self.penalty for a, b in pairwise(edges)), edges))
-        return Decision(np.array(best[1][1:-1], np.int64), seen / (self.sweeps - burn_in))
+                times_cut[sampled] += 1
+                score = sum(band[end - 1, end - start - 1] - self.penalty for start, end in pairwise(edges))
+                best_score, best_edges = max((best_score, best_edges), (score, edges))
+        return Decision(np.array(best_edges[1:-1], np.int64), times_cut / (self.sweeps - burn_in))

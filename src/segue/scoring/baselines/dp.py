@@ -11,14 +11,14 @@ from segue.scoring.baselines import partition
 from segue.scoring.decoding import Decision
 from segue.support.arrays import Floats
 
-_ROWS = 512  # sentences whose similarities are worked out at once
+_BATCH_SENTENCES = 512  # sentences whose similarities are computed at once
 
 
 def similarity_band(similar: Callable[[slice, slice], Floats], size: int, width: int, power: float) -> Floats:
-    """A segment scores the sum of `similar` over all its ordered pairs, over its length to the `power`."""
+    """Score each segment: the sum of `similar` over all its ordered pairs, divided by its length to the `power`."""
     band, lags = np.zeros((size, width)), np.arange(width)
-    for first in range(0, size, _ROWS):
-        low, end = max(0, first - width), min(size, first + _ROWS)
+    for first in range(0, size, _BATCH_SENTENCES):
+        low, end = max(0, first - width), min(size, first + _BATCH_SENTENCES)
         others = np.arange(first, end)[:, None] - lags - low
         pairs = np.take_along_axis(similar(slice(first, end), slice(low, end)), np.maximum(others, 0), axis=1)
         band[first:end] = 2 * np.cumsum(pairs, axis=1, dtype=np.float64) - pairs[:, :1]  # what the last sentence adds
@@ -30,6 +30,8 @@ def similarity_band(similar: Callable[[slice, slice], Floats], size: int, width:
 
 @dataclass(frozen=True)
 class CosineDP:
+    """Maximises the cosine similarity within segments, less a penalty for each segment."""
+
     penalty: float = 1.8  # for each segment
     power: float = 0.7
 
@@ -40,13 +42,13 @@ class CosineDP:
 
     def decide(self, vectors: Floats, count: int | None) -> Decision:
         rows, size = unit(vectors), len(vectors)
-        band = similarity_band(lambda a, b: rows[a] @ rows[b].T, size, partition.reach(size, count), self.power)
+        band = similarity_band(lambda a, b: rows[a] @ rows[b].T, size, partition.band_width(size, count), self.power)
         return partition.decide(band, self.penalty, count, temperature=0.2)
 
 
 @dataclass(frozen=True)
 class CrossEntropyDP:
-    """The decoder of PLSA-DP-CE. Two sentences are as alike as their mixtures' mutual cross-entropies are low."""
+    """The decoder of PLSA-DP-CE: two sentences are similar if their topic mixtures have a low cross-entropy."""
 
     penalty: float = 2.0
     power: float = 1.0
@@ -60,12 +62,12 @@ class CrossEntropyDP:
 
     def decide(self, mixtures: Floats, count: int | None) -> Decision:
         size, topics = mixtures.shape
-        # Less the least that a logarithm can be, so that no pair counts against its segment.
+        # The logarithms are shifted so that the lowest possible one is zero, and no pair lowers its segment's score.
         logs = np.log1p((1 - self.floor) * topics * mixtures / self.floor)
 
         def similar(a: slice, b: slice) -> Floats:
             both: Floats = (mixtures[a] @ logs[b].T + logs[a] @ mixtures[b].T) / 2
             return both
 
-        band = similarity_band(similar, size, partition.reach(size, count), self.power)
+        band = similarity_band(similar, size, partition.band_width(size, count), self.power)
         return partition.decide(band, self.penalty, count, temperature=1.0)._replace(topics=mixtures)

@@ -1,6 +1,6 @@
-"""Search and sums over all segmentations, for methods whose score belongs to whole segments.
+"""Dynamic programming over all segmentations, for the methods that score whole segments.
 
-A band holds the scores: `band[last, n - 1]` is that of the n sentences that end with `last`.
+The scores are held in a band matrix: `band[last, n - 1]` is the score of the n sentences that end with `last`.
 """
 
 import numpy as np
@@ -9,14 +9,14 @@ from segue.errors import LimitError, OptionName
 from segue.scoring.decoding import Decision
 from segue.support.arrays import Floats, Ints
 
-_LONGEST = 300  # sentences in a segment, unless a small count needs more
-_MOST_CELLS, _MOST_STEPS = 20_000_000, 2_000_000_000
+_MAX_SEGMENT_LENGTH = 300  # in sentences, unless a small count needs longer segments
+_MAX_CELLS, _MAX_STEPS = 20_000_000, 2_000_000_000
 
 
-def reach(size: int, count: int | None) -> int:
-    """The width of the band."""
-    width = min(size, _LONGEST if count is None else max(_LONGEST, 3 * size // count))
-    if count and (size * width > _MOST_CELLS or size * width * count > _MOST_STEPS):
+def band_width(size: int, count: int | None) -> int:
+    """Give the length of the longest segment to consider, and refuse a search that would be too large."""
+    width = min(size, _MAX_SEGMENT_LENGTH if count is None else max(_MAX_SEGMENT_LENGTH, 3 * size // count))
+    if count and (size * width > _MAX_CELLS or size * width * count > _MAX_STEPS):
         raise LimitError(
             OptionName("count", count),
             f" over {size:,} sentences is more than this method can search; drop the count, split the "
@@ -26,10 +26,10 @@ def reach(size: int, count: int | None) -> int:
 
 
 def best_partition(band: Floats, penalty: float, count: int | None = None) -> Ints:
-    """The cuts of the highest summed score: less `penalty` for each segment, or with exactly `count` segments."""
+    """Find the cuts with the highest total score. Each segment costs `penalty`, unless their count is fixed."""
     size, width = band.shape
     if count is not None:
-        return _of_count(band, count)
+        return _best_with_count(band, count)
     best, lengths = np.zeros(size + 1), np.zeros(size + 1, np.int64)
     for end in range(1, size + 1):
         values = best[max(0, end - width) : end][::-1] + band[end - 1, :end]
@@ -41,9 +41,9 @@ def best_partition(band: Floats, penalty: float, count: int | None = None) -> In
     return np.array(cuts[-2:0:-1], np.int64)
 
 
-def _of_count(band: Floats, count: int) -> Ints:
+def _best_with_count(band: Floats, count: int) -> Ints:
     size, width = band.shape
-    best = np.full(width + size, -np.inf)  # of the first j sentences, at width - 1 + j
+    best = np.full(width + size, -np.inf)  # the best score of the first j sentences is at width - 1 + j
     best[width - 1] = 0
     before = np.lib.stride_tricks.sliding_window_view(best, width)[:size, ::-1]
     lengths = []
@@ -58,23 +58,24 @@ def _of_count(band: Floats, count: int) -> Ints:
 
 
 def cut_probabilities(band: Floats, penalty: float) -> Floats:
-    """For each sentence, the chance that it opens a segment, if a segmentation's is as exp(its score)."""
+    """Give the probability that each sentence opens a segment, by the forward-backward algorithm.
+
+    The probability of a segmentation is taken to be proportional to the exponential of its score.
+    """
     size, width = band.shape
-    ahead, behind = np.zeros(size + 1), np.zeros(size + 1)
+    forward, backward = np.zeros(size + 1), np.zeros(size + 1)
     for end in range(1, size + 1):
-        ahead[end] = _log_sum(ahead[max(0, end - width) : end][::-1] + band[end - 1, :end]) - penalty
+        forward[end] = np.logaddexp.reduce(forward[max(0, end - width) : end][::-1] + band[end - 1, :end]) - penalty
     for start in reversed(range(size)):
         scores = band[start : start + width].diagonal()
-        behind[start] = _log_sum(scores + behind[start + 1 : start + 1 + len(scores)]) - penalty
-    probabilities: Floats = np.exp(ahead[:-1] + behind[:-1] - ahead[-1])
+        backward[start] = np.logaddexp.reduce(scores + backward[start + 1 : start + 1 + len(scores)]) - penalty
+    probabilities: Floats = np.exp(forward[:-1] + backward[:-1] - forward[-1])
     return probabilities
 
 
-def _log_sum(values: Floats) -> float:
-    top = values.max()
-    return float(top + np.log(np.exp(values - top).sum()))
-
-
 def decide(band: Floats, penalty: float, count: int | None, temperature: float) -> Decision:
-    """These scores treat words as independent, and so are too sure: the probabilities are softened."""
+    """Find the best cuts and their probabilities.
+
+    The scores treat words as independent, which makes them overconfident, so `temperature` softens the probabilities.
+    """
     return Decision(best_partition(band, penalty, count), cut_probabilities(band / temperature, penalty / temperature))

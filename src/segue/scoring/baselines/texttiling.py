@@ -14,9 +14,11 @@ from segue.support.arrays import Floats
 
 @dataclass(frozen=True)
 class TextTiling:
+    """Compares the block of sentences before each gap with the block after it."""
+
     block: int = 8  # sentences on either side of a gap
     smoothing: int = 0  # rounds of averaging with both neighbours
-    cutoff: float = 0.0  # deviations by which a valley's depth must pass the valleys' mean
+    cutoff: float = 0.0  # standard deviations by which a valley must be deeper than the mean valley
 
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {
         "cutoff": (-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1, 1.5, 2),
@@ -34,14 +36,15 @@ class TextTiling:
         similarity = np.einsum("ij,ij->i", before, after).astype(np.float64).round(6)
         for _ in range(self.smoothing):
             similarity = np.convolve(np.pad(similarity, 1, mode="edge"), np.ones(3) / 3, "valid")
-        depths = np.append(0, _climb(similarity) + _climb(similarity[::-1])[::-1] - 2 * similarity)
+        left_peaks, right_peaks = _peaks_to_the_left(similarity), _peaks_to_the_left(similarity[::-1])[::-1]
+        depths = np.append(0, left_peaks + right_peaks - 2 * similarity)
         valleys = peaks(np.append(0, -similarity))
         spread = depths[valleys].std() + 1e-6
         margins = (depths - depths[valleys].mean()) / spread - self.cutoff
         return Decision(valleys[(margins[valleys] > 0) & (depths[valleys] > 0)], sigmoid(2 * margins))
 
 
-def _climb(values: Floats) -> Floats:
-    """For each place, the value reached by going left for as long as the values do not fall."""
+def _peaks_to_the_left(values: Floats) -> Floats:
+    """For each position, give the value that is reached by going left for as long as the values do not fall."""
     tops = np.append(True, values[1:] > values[:-1])
     return values[np.maximum.accumulate(np.where(tops, np.arange(len(values)), 0))]

@@ -1,4 +1,4 @@
-"""The reader of Xing et al.'s networks and their kin: one graph reads words, and a second the sentences' vectors."""
+"""Runs the hierarchical networks: one graph turns words into sentence vectors, and a second labels the sentences."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -19,47 +19,50 @@ from segue.text.tokenizer import Tokenizer
 
 VOCABULARY, WORDS, NETWORK = "vocabulary.json", "words.onnx", "network.onnx"
 ENCODER, ENCODER_TOKENIZER = "encoder.onnx", "encoder_tokenizer.json"
-UNKNOWN = 1  # the id of a word outside the vocabulary; 0 pads
-MOST_WORDS, _MOST_TOKENS = 64, 128  # of a sentence, for the word network and for the encoder
+UNKNOWN = 1  # the id of a word outside the vocabulary; 0 is padding
+MAX_WORDS, _MAX_TOKENS = 64, 128  # that the word network and the encoder read from a sentence
 _WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+|\S")
-_SENTENCES, _WINDOWS = 32, 64  # read at once
+_BATCH_SENTENCES, _BATCH_WINDOWS = 32, 64
 
 Encode = Callable[[Sequence[str]], Floats]
 
 
 def words_of(sentence: str) -> list[str]:
-    """Words and marks, in lower case; each Chinese or Japanese character is a word."""
-    return _WORD.findall(sentence[:MAX_CHARACTERS].lower())[:MOST_WORDS]
+    """List a sentence's words and punctuation marks in lower case. Each Chinese or Japanese character is a word."""
+    return _WORD.findall(sentence[:MAX_CHARACTERS].lower())[:MAX_WORDS]
 
 
 def word_ids(sentences: Sequence[str], vocabulary: Mapping[str, int]) -> Tokens:
+    """Give each sentence's word ids. An empty sentence counts as one unknown word."""
     return Tokens.from_rows([[vocabulary.get(w, UNKNOWN) for w in words_of(s)] or [UNKNOWN] for s in sentences])
 
 
 def encoder_ids(sentences: Sequence[str], tokenizer: Tokenizer) -> Tokens:
-    """With the special tokens, of which the closing one stays when a sentence is cut short."""
+    """Tokenize sentences for the encoder. A sentence that is truncated keeps its closing special token."""
     rows = tokenizer.framed([sentence.strip()[:MAX_CHARACTERS] for sentence in sentences])
-    return Tokens.from_rows([[*row[:-1][: _MOST_TOKENS - 1], *row[-1:]] or [0] for row in rows])
+    return Tokens.from_rows([[*row[:-1][: _MAX_TOKENS - 1], *row[-1:]] or [0] for row in rows])
 
 
-def by_length(run: Callable[[Ints, Ints], Floats], tokens: Tokens, step: int = _SENTENCES) -> Floats:
-    """A vector for each sentence, from `run(padded ids, lengths)` on sentences of like length."""
+def by_length(run: Callable[[Ints, Ints], Floats], tokens: Tokens, step: int = _BATCH_SENTENCES) -> Floats:
+    """Compute a vector for each sentence, calling `run(padded ids, lengths)` on batches of similar length."""
     order = np.argsort(tokens.lengths, kind="stable")
     batches = (tokens.take(order[first : first + step]) for first in range(0, len(order), step))
     return np.concatenate([run(batch.padded(), batch.lengths) for batch in batches])[np.argsort(order)]
 
 
 def in_windows(run: Callable[[Floats], Floats], vectors: Callable[[slice], Floats], size: int, window: int) -> Floats:
-    """For a recurrent network: a long document is read in parts, whose cut ends are not kept."""
+    """Run a recurrent network over a long document in overlapping windows, keeping the middle of each."""
     return np.concatenate([run(vectors(rows)[None])[0, kept] for rows, kept in windows(size, window)])
 
 
 def averaged(run: Callable[[Floats], Floats], vectors: Floats, window: int) -> Floats:
-    """For the Transformer: the mean over windows that overlap by three quarters, but for their last sentences."""
+    """Run the Transformer over windows that overlap by three quarters, and average its outputs for each sentence."""
     size, window = len(vectors), min(window, len(vectors))
     starts = np.unique(np.append(np.arange(0, size - window, max(1, window // 4)), size - window))
     rows = starts[:, None] + np.arange(window)
-    found = np.concatenate([run(vectors[rows[first : first + _WINDOWS]]) for first in range(0, len(rows), _WINDOWS)])
+    found = np.concatenate(
+        [run(vectors[rows[first : first + _BATCH_WINDOWS]]) for first in range(0, len(rows), _BATCH_WINDOWS)]
+    )
     seen = rows[:, :-1].ravel()  # a window cannot tell whether its last sentence ends a segment
     means: Floats = np.bincount(seen, found[:, :-1, 0].ravel(), size) / np.maximum(np.bincount(seen, minlength=size), 1)
     return means[:, None]
@@ -67,10 +70,12 @@ def averaged(run: Callable[[Floats], Floats], vectors: Floats, window: int) -> F
 
 @dataclass(frozen=True)
 class HierarchicalFeaturizer:
+    """Runs the networks of a model folder over a passage, and gives their output for each sentence."""
+
     folder: ModelFolder
     window: int
     sliding: bool  # whether short windows are averaged
-    device: str = "cpu"  # of the encoder
+    device: str = "cpu"  # where the encoder runs
     encode: Encode | None = None  # stands in for the folder's encoder, where its vectors are already known
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -78,7 +83,7 @@ class HierarchicalFeaturizer:
 
     @cached_property
     def _parts(self) -> list[Encode]:
-        """What makes a sentence's vector: the word network, the frozen encoder, or both."""
+        """List the functions whose outputs make a sentence's vector: the word network, the frozen encoder, or both."""
         folder, parts = self.folder, list[Encode]()
         if WORDS in folder.hashes:
             vocabulary = {word: index for index, word in enumerate(folder.json(VOCABULARY), UNKNOWN + 1)}
@@ -113,6 +118,7 @@ def _runner(session: Any) -> Callable[[Ints, Ints], Floats]:
 
 
 def encoder_of(session: Any, tokenizer: Tokenizer) -> Encode:
+    """Make a function from sentences to their vectors, from an exported encoder and its tokenizer."""
     return lambda sentences: by_length(_runner(session), encoder_ids(sentences, tokenizer), 8)
 
 

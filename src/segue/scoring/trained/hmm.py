@@ -10,10 +10,10 @@ from segue.scoring.decoding import Decision
 from segue.support.arrays import Floats, Ints
 
 
-def viterbi(start: Floats, moves: Floats, emissions: Floats) -> Ints:
-    """The likeliest path. All three are logarithms; `moves[i, j]` is from state i to j."""
+def viterbi(start: Floats, transitions: Floats, emissions: Floats) -> Ints:
+    """Find the likeliest path of states. All three arguments are logarithms, and `transitions[i, j]` is from i to j."""
     size, states = emissions.shape
-    sources, arrivals, rows = np.zeros((size, states), np.int16), moves.T.copy(), np.arange(states)
+    sources, arrivals, rows = np.zeros((size, states), np.int16), transitions.T.copy(), np.arange(states)
     best = start + emissions[0]
     for step in range(1, size):
         values = arrivals + best
@@ -25,30 +25,32 @@ def viterbi(start: Floats, moves: Floats, emissions: Floats) -> Ints:
     return path
 
 
-def forward_backward(start: Floats, moves: Floats, emissions: Floats) -> tuple[Floats, Floats]:
-    """For each step, the chance of each state, and that the state has just changed."""
-    weights, seen = np.exp(moves), np.exp(emissions - emissions.max(axis=1, keepdims=True))
-    states, changes = np.empty_like(seen), np.zeros(len(seen))
+def forward_backward(start: Floats, transitions: Floats, emissions: Floats) -> tuple[Floats, Floats]:
+    """Give, for each step, the probability of each state and the probability that the state has just changed."""
+    weights, likelihoods_by_step = np.exp(transitions), np.exp(emissions - emissions.max(axis=1, keepdims=True))
+    states, changes = np.empty_like(likelihoods_by_step), np.zeros(len(likelihoods_by_step))
     arriving = np.exp(start)
-    for step, likelihoods in enumerate(seen):
+    for step, likelihoods in enumerate(likelihoods_by_step):
         states[step] = arriving * likelihoods / (arriving @ likelihoods)
         arriving = states[step] @ weights
-    behind = np.ones(len(start))
-    for step in range(len(seen) - 1, 0, -1):
-        onward = seen[step] * behind
-        behind = weights @ onward
-        total = states[step - 1] @ behind
+    backward = np.ones(len(start))
+    for step in range(len(likelihoods_by_step) - 1, 0, -1):
+        onward = likelihoods_by_step[step] * backward
+        backward = weights @ onward
+        total = states[step - 1] @ backward
         changes[step] = 1 - (states[step - 1] * weights.diagonal()) @ onward / total
-        states[step - 1] *= behind / total
-        behind /= behind.max()
+        states[step - 1] *= backward / total
+        backward /= backward.max()
     return states, changes
 
 
 @dataclass(frozen=True, eq=False)
 class TopicHMM:
+    """Decodes the sentences' topic posteriors into a path of topics, and cuts where the topic changes."""
+
     transitions: Floats  # counted between the training stories' sentences
-    scale: float = 1.0  # of the log emissions
-    penalty: float = 0.0  # for a change of topic
+    scale: float = 1.0  # multiplies the log emissions
+    penalty: float = 0.0  # the extra cost of a change of topic
 
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {
         "scale": (0.2, 0.3, 0.4, 0.5, 0.7, 1, 1.3, 1.7, 2.2, 3),
@@ -56,14 +58,14 @@ class TopicHMM:
     }
 
     def _model(self, posteriors: Floats) -> tuple[Floats, Floats, Floats]:
-        """The logarithms of the start, the moves and the emissions."""
+        """Give the logarithms of the start probabilities, the transitions and the emissions."""
         prior = topic_prior(self.transitions)
         # Most pairs of topics never meet in training, so half of the changes are spread by the prior.
         counts, changing = self.transitions + prior, 1 - np.eye(len(prior))
         left = (counts * changing).sum(axis=1, keepdims=True)
         counts = np.where(changing, (counts + left * prior / (1 - prior[:, None] + 1e-12)) / 2, counts)
-        moves = np.log(counts / counts.sum(axis=1, keepdims=True)) - self.penalty * changing
-        return np.log(prior), moves, self.scale * np.log((posteriors + 1e-30) / prior)
+        transitions = np.log(counts / counts.sum(axis=1, keepdims=True)) - self.penalty * changing
+        return np.log(prior), transitions, self.scale * np.log((posteriors + 1e-30) / prior)
 
     def decide(self, posteriors: Floats, count: int | None) -> Decision:
         model = self._model(posteriors)
@@ -73,7 +75,7 @@ class TopicHMM:
 
 @dataclass(frozen=True, eq=False)
 class OpeningHMM(TopicHMM):
-    """Each topic has a second state, for a story's first sentence, so that two stories on one topic can be parted.
+    """Each topic has a second state, for a story's first sentence, to separate two stories on the same topic.
 
     The posteriors have one more column: the chance that the sentence opens a story.
     """
@@ -83,10 +85,11 @@ class OpeningHMM(TopicHMM):
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {**TopicHMM.GRID, "opening": (0.5, 0.75, 1, 1.25, 1.5, 2)}
 
     def decide(self, posteriors: Floats, count: int | None) -> Decision:
-        start, moves, emissions = self._model(posteriors[:, :-1])
+        start, transitions, emissions = self._model(posteriors[:, :-1])
         same, opens = np.eye(len(start), dtype=bool), np.clip(posteriors[:, -1:], 1e-6, 1 - 1e-6)
-        leaving = np.log(np.exp(moves).sum(axis=1, where=~same) + 1e-30)
-        row = np.hstack([np.where(same, moves, -np.inf), np.where(same, leaving + start, moves)])
+        leaving = np.logaddexp.reduce(transitions, axis=1, where=~same, initial=np.log(1e-30))
+        # The first half of the states continue a story, and the second half open one. Both halves lead on alike.
+        row = np.hstack([np.where(same, transitions, -np.inf), np.where(same, leaving + start, transitions)])
         usual = opening_prior(self.transitions)
         odds = self.opening * np.log(opens / (1 - opens) * (1 - usual) / usual)
         model = np.append(start - np.inf, start), np.vstack([row, row]), np.hstack([emissions, emissions + odds])
@@ -95,12 +98,12 @@ class OpeningHMM(TopicHMM):
 
 
 def opening_prior(transitions: Floats) -> float:
-    """The share of the training sentences at which the topic changes."""
+    """Give the share of the training sentences at which the topic changes."""
     return float(1 - (transitions.trace() + 1) / (transitions.sum() + 2))
 
 
 def topic_prior(transitions: Floats) -> Floats:
-    """Each topic's share of the training sentences."""
+    """Give each topic's share of the training sentences."""
     counts = transitions.sum(axis=1) + 1.0
     prior: Floats = counts / counts.sum()
     return prior

@@ -1,4 +1,4 @@
-"""The decoder of Sector (Arnold et al. 2019): cut where the topic embedding moves fastest, read both ways."""
+"""The decoder of Sector (Arnold et al. 2019): it cuts where the topic embedding changes fastest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,21 +15,23 @@ _COMPONENTS = 16
 
 @dataclass(frozen=True)
 class Deviation:
-    sigma: float = 2.5  # sentences
+    """Cuts at the peaks of the geometric mean of how far the forward and backward embeddings move."""
+
+    sigma: float = 2.5  # the width of the Gaussian smoothing, in sentences
     cutoff: float = 0.0  # the least deviation of a peak, as a multiple of the document's mean; 0 keeps all
 
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {"cutoff": (0, 0.5, 1, 1.5, 2, 3), "sigma": (0.5, 1, 1.5, 2.5, 4)}
 
     def decide(self, embeddings: Floats, count: int | None) -> Decision:
-        """A row holds the forward LSTM's embedding, then the backward one's."""
-        ahead, behind = (self._steps(half) for half in np.hsplit(embeddings.astype(np.float64), 2))
-        deviation = np.append(0, np.sqrt(ahead * behind))
+        """Find the cuts. Each row of `embeddings` holds the forward LSTM's embedding, then the backward one's."""
+        forward, backward = (self._step_distances(half) for half in np.hsplit(embeddings.astype(np.float64), 2))
+        deviation = np.append(0, np.sqrt(forward * backward))
         relative = deviation / (deviation[1:].mean() + 1e-12)
         found = peaks(relative)
         return Decision(found[relative[found] > self.cutoff], relative**2 / (relative**2 + 4))
 
-    def _steps(self, embeddings: Floats) -> Floats:
-        """The cosine distance from each sentence to the next."""
+    def _step_distances(self, embeddings: Floats) -> Floats:
+        """Reduce the embeddings by PCA, smooth them, and give the cosine distance from each sentence to the next."""
         centred = embeddings - embeddings.mean(axis=0)
         reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_COMPONENTS:]
         radius = int(3 * self.sigma) + 1

@@ -1,4 +1,4 @@
-"""A frozen Hugging Face encoder: its sentence vectors, cached on disk, and its export."""
+"""Embeds sentences with a frozen Hugging Face encoder, caches their vectors on disk, and exports the encoder."""
 
 import hashlib
 import json
@@ -35,16 +35,17 @@ FAMILIES = {
     "minilm": ("sentence-transformers", "paraphrase-multilingual-MiniLM-L12-v2", {"en": "all-MiniLM-L6-v2"}),
 }
 _BLOCK = 4096  # sentences in one file of the cache
-_LARGEST = 500_000_000  # weights; an ONNX file holds 2 GB
+_MAX_PARAMETERS = 500_000_000  # since an ONNX file holds at most 2 GB
 
 
 def member_for(family: str, lang: str) -> str:
+    """Give the Hugging Face name of a family's encoder for a language."""
     publisher, multilingual, own = FAMILIES[family]
     return f"{publisher}/{own.get(lang, multilingual)}"
 
 
 class _Pooled(nn.Module):
-    """The mean of the last layer's states."""
+    """Wraps an encoder so that it gives the mean of its last layer's states."""
 
     def __init__(self, model: nn.Module) -> None:
         super().__init__()
@@ -52,13 +53,15 @@ class _Pooled(nn.Module):
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         real = real_steps(lengths, ids.shape[1])
-        # In the form that attention adds to its scores, which transformers passes on without a branch to trace.
+        # The mask is given as a bias on the attention scores, so that the export has no data-dependent branch.
         bias = (real[:, None, None, :].float() - 1) * 1e4
         states: Tensor = self.model(input_ids=ids, attention_mask=bias)[0]
         return (states.float() * real[..., None]).sum(dim=1) / lengths[:, None]
 
 
 class FrozenEncoder:
+    """Gives the vectors of sentences, computing each block of them only once across runs."""
+
     def __init__(self, name: str, device: torch.device) -> None:
         self._name, self._device = name, device
         # A local folder's files may change under the same name.
@@ -70,25 +73,30 @@ class FrozenEncoder:
     @cached_property
     def _loaded(self) -> tuple[_Pooled, Tokenizer]:
         model, tokenizer = load_encoder(self._name)
-        if sum(weights.numel() for weights in model.parameters()) > _LARGEST:
-            raise ModelError(f"{self._name!r} has over {_LARGEST:,} weights, too many to export; choose a smaller one")
+        if sum(weights.numel() for weights in model.parameters()) > _MAX_PARAMETERS:
+            raise ModelError(
+                f"{self._name!r} has over {_MAX_PARAMETERS:,} weights, too many to export; choose a smaller one"
+            )
         definition = json.loads(tokenizer.backend_tokenizer.to_str()) | {"truncation": None, "padding": None}
         return _Pooled(model).eval(), Tokenizer(json.dumps(definition))
 
     def prepare(self, sentences: Sequence[str]) -> None:
-        """Embed these, or read them from the cache. Runs side by side share the work."""
+        """Embed these sentences, or read them from the cache.
+
+        A block that another process is embedding is left until last, so that parallel runs share the work.
+        """
         distinct = list(dict.fromkeys(sentence.strip() for sentence in sentences))
         blocks = [distinct[first : first + _BLOCK] for first in range(0, len(distinct), _BLOCK)]
-        taken = []
+        locked = []
         for number, block in enumerate(blocks, 1):
             try:
-                self._fetch(block, f"{number} of {len(blocks)}", wait=False)
+                self._load_block(block, f"{number} of {len(blocks)}", wait=False)
             except Timeout:
-                taken.append((number, block))
-        for number, block in taken:
-            self._fetch(block, f"{number} of {len(blocks)}", wait=True)
+                locked.append((number, block))
+        for number, block in locked:
+            self._load_block(block, f"{number} of {len(blocks)}", wait=True)
 
-    def _fetch(self, block: list[str], place: str, wait: bool) -> None:
+    def _load_block(self, block: list[str], place: str, wait: bool) -> None:
         path = self._cache / f"{hashlib.sha256(encode(json.dumps(block))).hexdigest()[:32]}.npy"
         with FileLock(path.with_suffix(".lock"), timeout=-1 if wait else 0):
             try:
@@ -101,12 +109,12 @@ class FrozenEncoder:
         self._known.update(zip(block, vectors, strict=True))
 
     def __call__(self, sentences: Sequence[str]) -> Floats:
-        """The vectors of sentences that have been prepared."""
+        """Give the vectors of sentences that have been passed to `prepare`."""
         return np.array([self._known[sentence.strip()] for sentence in sentences])
 
     @cached_property
     def _exported(self) -> Encode:
-        """On a processor, the graph is quicker than torch."""
+        """Load the encoder's ONNX export, which is quicker than torch on a CPU."""
         files = self.files()
         graph = session(files[ENCODER].read_bytes(), threads=torch.get_num_threads())
         return encoder_of(graph, Tokenizer(files[ENCODER_TOKENIZER].decode()))
@@ -126,7 +134,7 @@ class FrozenEncoder:
         return by_length(run, encoder_ids(sentences, tokenizer), 512)
 
     def files(self) -> dict[str, Any]:
-        """For a model folder. The graph is exported once, and linked into each."""
+        """Give the encoder's files for a model folder. The graph is exported once, and linked into each folder."""
         graph, tokenizer = self._cache / ENCODER, self._cache / ENCODER_TOKENIZER
         with FileLock(graph.with_suffix(".lock")):
             if not (graph.exists() and tokenizer.exists()):

@@ -1,4 +1,4 @@
-"""From the vectors of a document's sentences to its boundaries. Each network's `forward` is what is exported."""
+"""The networks that find boundaries from a document's sentence vectors. Each one's `forward` is exported."""
 
 from typing import NamedTuple
 
@@ -21,19 +21,19 @@ _BOTTLENECK = 128
 
 
 class Labels(NamedTuple):
-    """Of a padded batch of documents."""
+    """The training targets of a padded batch of documents."""
 
     lengths: Tensor
     ends: Tensor  # 1 where a segment ends
-    classes: Tensor  # of each sentence's heading
+    classes: Tensor  # the class of each sentence's heading
 
     def mean_over_gaps(self, values: Tensor) -> Tensor:
-        """A document's last sentence has no gap after it."""
+        """Average over the gaps between sentences, leaving out padding and each document's last sentence."""
         gaps = real_steps(self.lengths - 1, values.shape[1])
         return (values * gaps).sum() / gaps.sum().clamp(min=1)
 
 
-def _entropy(logits: Tensor, truth: Tensor) -> Tensor:
+def _cross_entropy(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
@@ -58,15 +58,17 @@ class Labeller(nn.Module):
         return first, self.end(last)
 
     def forward(self, vectors: Tensor) -> Tensor:
-        """For each sentence, the probability that a segment ends with it."""
+        """Give the probability that a segment ends with each sentence."""
         return torch.sigmoid(self._states(vectors, None)[1])
 
     def loss(self, vectors: Tensor, labels: Labels) -> Tensor:
         first, logits = self._states(vectors, labels.lengths)
-        loss = labels.mean_over_gaps(_entropy(logits[..., 0], labels.ends))
+        loss = labels.mean_over_gaps(_cross_entropy(logits[..., 0], labels.ends))
         if self.coherence is None:
             return loss
-        coherence = labels.mean_over_gaps(_entropy(self.coherence(first, labels.lengths), 1 - labels.ends[:, :-1]))
+        coherence = labels.mean_over_gaps(
+            _cross_entropy(self.coherence(first, labels.lengths), 1 - labels.ends[:, :-1])
+        )
         return BOUNDARY_WEIGHT * loss + (1 - BOUNDARY_WEIGHT) * coherence
 
 
@@ -81,21 +83,21 @@ class WindowLabeller(nn.Module):
         nn.init.constant_(self.opens.bias, -2.0)
 
     def _logits(self, vectors: Tensor, real: Tensor) -> Tensor:
-        """It classifies first sentences, as published; the answer is moved to the sentence before."""
+        """Classify first sentences, as the paper does, and shift each answer to the sentence before."""
         return functional.pad(self.opens(self.transformer(vectors, real))[:, 1:], (0, 0, 0, 1))
 
     def forward(self, vectors: Tensor) -> Tensor:
         return torch.sigmoid(self._logits(vectors, torch.ones_like(vectors[..., 0]) > 0))
 
     def loss(self, vectors: Tensor, labels: Labels) -> Tensor:
-        """Over windows that overlap by half, from a random first sentence."""
+        """Compute the loss over windows that overlap by half, starting at a random offset."""
         stride, device = self.window // 2, vectors.device
         starts = (torch.arange(0, vectors.shape[1], stride) - torch.randint(stride, ())).clamp(min=0).to(device)
         documents, numbers = torch.nonzero(starts < labels.lengths[:, None], as_tuple=True)
         lengths = (labels.lengths[documents] - starts[numbers]).clamp(max=self.window)
         rows = (starts[numbers, None] + torch.arange(self.window, device=device)).clamp(max=vectors.shape[1] - 1)
         logits = self._logits(vectors[documents[:, None], rows], real_steps(lengths, self.window))
-        errors = _entropy(logits[..., 0], labels.ends[documents[:, None], rows])
+        errors = _cross_entropy(logits[..., 0], labels.ends[documents[:, None], rows])
         return labels._replace(lengths=lengths).mean_over_gaps(errors)
 
 

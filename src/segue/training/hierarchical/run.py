@@ -1,5 +1,6 @@
 """Trains a network that reads words and then sentences, and gives the files of its folder."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from segue.evaluation.labelled import LabelledDocument
-from segue.scoring.methods import SETTINGS, constants
+from segue.scoring.loaders import SETTINGS, constants
 from segue.scoring.trained import hierarchical
 from segue.scoring.trained.hierarchical import UNKNOWN, Threshold, averaged, in_windows, word_ids, words_of
 from segue.scoring.trained.sector import Deviation
@@ -28,12 +29,12 @@ from segue.training.recipe import HierarchyRecipe
 from segue.training.static.examples import marks
 from segue.training.tuning import Dev
 
-_LONGEST = 1000  # sentences; a longer document is trained on in parts
-_GROUP = 96  # sentences of like length that a processor reads at once, to spare padding
+_MAX_SENTENCES = 1000  # a longer document is trained on in parts
+_CPU_BATCH = 96  # a CPU reads this many sentences of similar length at once, which needs little padding
 
 
 class Standardised(nn.Module):
-    """The head, with the frozen encoder's vectors brought to the scale of the word network's."""
+    """Wraps the head, and first brings the frozen encoder's vectors to the scale of the word network's."""
 
     mean: Tensor
     scale: Tensor
@@ -78,55 +79,61 @@ class TrainingSource:
         )
         edges = [0, *accumulate(len(document.sentences) for document in documents)]
         self.documents = [range(*edges[index : index + 2]) for index in range(len(documents))]
-        self.parts = [rows[at : at + _LONGEST] for rows in self.documents for at in range(0, len(rows), _LONGEST)]
+        self.parts = [
+            rows[at : at + _MAX_SENTENCES] for rows in self.documents for at in range(0, len(rows), _MAX_SENTENCES)
+        ]
 
 
 class Network(nn.Module):
+    """The whole trainable model: a word network, if the recipe has one, under a head."""
+
     def __init__(self, vectors: Tensor, frozen: Tensor, recipe: HierarchyRecipe) -> None:
-        """`vectors` are the words' first ones, and `frozen` a sample of the encoder's."""
+        """`vectors` are the initial word vectors, and `frozen` is a sample of the encoder's sentence vectors."""
         super().__init__()
         self.recipe = recipe
         self.words = None if recipe.words == "none" else WordEncoder(vectors, recipe)
         self.top = Standardised(self.words.size if self.words else 0, frozen, recipe)
 
-    def _vectors(self, material: TrainingSource, rows: Sequence[int]) -> Tensor:
-        device, numbers = material.ids.device, np.asarray(rows)
-        frozen = material.frozen[torch.from_numpy(numbers).to(device)].float()
+    def _vectors(self, source: TrainingSource, rows: Sequence[int]) -> Tensor:
+        """Compute these sentences' vectors: the word network's output, followed by the frozen encoder's."""
+        device, numbers = source.ids.device, np.asarray(rows)
+        frozen = source.frozen[torch.from_numpy(numbers).to(device)].float()
         if self.words is None:
             return frozen
-        order, found = np.argsort(material.lengths[numbers], kind="stable"), []
-        for group in np.array_split(numbers[order], -(-len(rows) // (_GROUP if device.type == "cpu" else 4096))):
-            chosen, lengths = torch.from_numpy(np.stack([group, material.lengths[group]])).to(device)
-            found.append(self.words(material.ids[chosen, : material.lengths[group[-1]]], lengths))
+        order, found = np.argsort(source.lengths[numbers], kind="stable"), []
+        batch = _CPU_BATCH if device.type == "cpu" else 4096
+        for group in np.array_split(numbers[order], math.ceil(len(rows) / batch)):
+            chosen, lengths = torch.from_numpy(np.stack([group, source.lengths[group]])).to(device)
+            found.append(self.words(source.ids[chosen, : source.lengths[group[-1]]], lengths))
         return torch.cat([torch.cat(found)[torch.from_numpy(np.argsort(order)).to(device)], frozen], dim=1)
 
-    def loss(self, material: TrainingSource, parts: Sequence[range]) -> Tensor:
+    def loss(self, source: TrainingSource, parts: Sequence[range]) -> Tensor:
         sizes = [len(part) for part in parts]
-        vectors = self._vectors(material, [row for part in parts for row in part])
+        vectors = self._vectors(source, [row for part in parts for row in part])
         ends, classes = (
             pad_sequence([column[part.start : part.stop] for part in parts], batch_first=True)
-            for column in (material.ends, material.classes)
+            for column in (source.ends, source.classes)
         )
         labels = Labels(torch.tensor(sizes).to(vectors.device), ends, classes)
         return self.top.loss(pad_sequence(list(torch.split(vectors, sizes)), batch_first=True), labels)
 
     @torch.no_grad()
-    def read(self, material: TrainingSource) -> list[Floats]:
-        """For each document, what the exported model's reader gives."""
-        vectors, window = self._vectors(material, range(len(material.lengths))).cpu().numpy(), self.recipe.window
+    def read(self, source: TrainingSource) -> list[Floats]:
+        """Give, for each document, what the exported model's featurizer would give."""
+        vectors, window = self._vectors(source, range(len(source.lengths))).cpu().numpy(), self.recipe.window
 
         def run(rows: Floats) -> Floats:
-            found: Floats = self.top(torch.from_numpy(rows).to(material.ids.device)).cpu().numpy()
+            found: Floats = self.top(torch.from_numpy(rows).to(source.ids.device)).cpu().numpy()
             return found
 
-        own = [vectors[rows.start : rows.stop] for rows in material.documents]
+        own = [vectors[rows.start : rows.stop] for rows in source.documents]
         if self.recipe.method == "transformer":
             return [averaged(run, rows, window) for rows in own]
         return [in_windows(run, rows.__getitem__, len(rows), window) for rows in own]
 
 
 def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) -> tuple[list[str], Tensor]:
-    """The vocabulary, and vectors for the padding, the unknown word and then its words."""
+    """Give the vocabulary, and the initial vectors of the padding, the unknown word and then each of its words."""
     uses = Counter(word for document in train for sentence in document.sentences for word in words_of(sentence))
     if recipe.word_vectors:
         found = read_vectors(recipe.word_vectors, uses, recipe.vocabulary)
@@ -139,19 +146,21 @@ def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) ->
 def run(
     recipe: HierarchyRecipe, train: Sequence[LabelledDocument], dev: Dev, work: Path, device: torch.device
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The model's files, and a record of its best step."""
+    """Train the network, and give the model's files and a record of its best step."""
     torch.manual_seed(recipe.seed)
     headings = Headings(train, recipe.classes) if recipe.method == "sector" else None
     vocabulary, vectors = _word_vectors(train, recipe)
     encoder = FrozenEncoder(recipe.encoder, device) if recipe.encoder else None
-    taught, held_out = (TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents))
+    training, held_out = (
+        TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents)
+    )
     files = encoder.files() if encoder else {}
     torch.manual_seed(recipe.seed)  # again, since loading an encoder draws numbers and reading the cache does not
-    network = Network(vectors, taught.frozen[:20_000].float().cpu(), recipe).to(device)
+    network = Network(vectors, training.frozen[:20_000].float().cpu(), recipe).to(device)
 
     def losses(first_step: int) -> Iterator[Tensor]:
-        for numbers in epochs(len(taught.parts), recipe.batch, recipe.seed, first_step):
-            yield network.loss(taught, [taught.parts[number] for number in numbers])
+        for numbers in epochs(len(training.parts), recipe.batch, recipe.seed, first_step):
+            yield network.loss(training, [training.parts[number] for number in numbers])
 
     def on_dev() -> dict[str, float]:
         if headings:
@@ -160,9 +169,9 @@ def run(
         found = network.read(held_out)
         return {"pk": round(min(dev.error(Threshold(tenths / 10), found) for tenths in range(2, 8)), 3)}
 
-    steps = min(recipe.most_steps, recipe.epochs * -(-len(taught.parts) // recipe.batch))
+    steps = min(recipe.most_steps, recipe.epochs * math.ceil(len(training.parts) / recipe.batch))
     optimizer = torch.optim.Adam([weights for weights in network.parameters() if weights.requires_grad], fused=True)
-    every = -(-steps // recipe.checks)
+    every = math.ceil(steps / recipe.checks)
     plan = Plan(steps, every, recipe.seed, optimizer, lambda _: recipe.rate, losses, on_dev, clip=5.0)
     best = fit(network, plan, work)
     found = network.read(held_out)

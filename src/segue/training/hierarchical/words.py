@@ -1,10 +1,10 @@
-"""From a sentence's words to its vector."""
+"""The network that turns a sentence's words into its vector."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from segue.scoring.trained.hierarchical import MOST_WORDS, UNKNOWN
+from segue.scoring.trained.hierarchical import MAX_WORDS, UNKNOWN
 from segue.training.layers import StackedBiLSTM, Transformer, real_steps
 from segue.training.recipe import HierarchyRecipe
 
@@ -21,7 +21,7 @@ class WordEncoder(nn.Module):
         width, hidden = vectors.shape[1], recipe.hidden
         self.size = {"mean": width, "transformer": hidden}.get(self.kind, 2 * hidden)
         if self.kind == "transformer":
-            self.transformer = Transformer(width, hidden, recipe.layers, MOST_WORDS, recipe.dropout)
+            self.transformer = Transformer(width, hidden, recipe.layers, MAX_WORDS, recipe.dropout)
         elif self.kind != "mean":
             self.lstm = StackedBiLSTM(width, hidden, recipe.layers)
         if self.kind == "attention":  # Yang et al. (2016)

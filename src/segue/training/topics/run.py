@@ -7,7 +7,7 @@ from typing import Any
 
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.folder import write_folder
-from segue.scoring.methods import OVER_VECTORS, SETTINGS, constants, topic_decoder
+from segue.scoring.loaders import OVER_VECTORS, SETTINGS, constants, topic_decoder
 from segue.scoring.trained import topics
 from segue.training.recipe import TopicRecipe
 from segue.training.topics.counted import language_models, plsa
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 def run(
     recipe: TopicRecipe, train: Sequence[LabelledDocument], dev: Dev, work: Path, device: str
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The model's files, and a record of its best step."""
+    """Train the model and tune its decoders, and give its files and a record of its best step."""
     logger.info(f"Clustering the stories into {recipe.topics} topics.")
     stories, best = Stories(train, recipe), dict[str, Any]()
     files: dict[str, Any] = {topics.VOCABULARY: stories.vocabulary, topics.TRANSITIONS: stories.transitions}
@@ -35,8 +35,9 @@ def run(
         files[topics.WORDS] = language_models(counts)
     logger.info("Tuning the decoders on dev.")
     folder = write_folder(work / "model", recipe.name, recipe.method, files)
-    posteriors = dev.read(reader := topics.TopicFeaturizer(folder, recipe.method, recipe.openings))
-    tuned = {"decoder": constants(dev.tuned(topic_decoder(reader, stories.transitions), posteriors))}
+    featurizer = topics.TopicFeaturizer(folder, recipe.method, recipe.openings)
+    posteriors = dev.read(featurizer)
+    tuned = {"decoder": constants(dev.tuned(topic_decoder(featurizer, stories.transitions), posteriors))}
     for name, decoder in OVER_VECTORS.items():
         tuned[name] = constants(dev.tuned(decoder, [rows[:, : recipe.topics] for rows in posteriors]))
     return files | {SETTINGS: {"topics": stories.names(counts), **tuned}}, best

@@ -1,4 +1,4 @@
-"""Training stories as numbered stems, with topic labels from clustering."""
+"""Turns the training stories into stem ids, and gives each story a topic by clustering."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _NAME_WORDS = 4
 
 
 def _labels(topics: Ints, story: Ints) -> Ints:
-    """For each sentence: twice its topic, plus 1 if it opens its story."""
+    """Give each sentence its training label: twice its topic, plus 1 if it opens its story."""
     labels: Ints = 2 * topics + np.diff(story, prepend=-1)
     return labels
 
@@ -29,11 +29,11 @@ class Stories:
     """Learns the vocabulary and the topics from `train`."""
 
     def __init__(self, train: Sequence[LabelledDocument], recipe: TopicRecipe) -> None:
-        spelt = Counter(word for d in train for sentence in d.sentences for word in content_words(sentence))
+        word_counts = Counter(word for d in train for sentence in d.sentences for word in content_words(sentence))
         uses, self._spelling = Counter[str](), dict[str, str]()
-        commonest = [word for word, _ in spelt.most_common()]
+        commonest = [word for word, _ in word_counts.most_common()]
         for word, stem in zip(commonest, stems(commonest), strict=True):
-            uses[stem] += spelt[word]
+            uses[stem] += word_counts[word]
             self._spelling.setdefault(stem, word)
         self.vocabulary = [stem for stem, count in uses.most_common(recipe.vocabulary) if count > 2]
         self.tokens, story, self.counts = self._counted(train)
@@ -43,8 +43,8 @@ class Stories:
                 f"{usable:,} stories are too few for {recipe.topics} topics; give at least twice as many stories as "
                 f"topics, or fewer topics, as in  --set topics={max(2, usable // 10)}"
             )
-        self._rarity = np.log((usable + 1) / np.bincount(self.counts.indices, minlength=len(self.vocabulary)))
-        self.clusters = cluster(self._weighted(self.counts), recipe.topics, recipe.seed)
+        self._idf = np.log((usable + 1) / np.bincount(self.counts.indices, minlength=len(self.vocabulary)))
+        self.clusters = cluster(self._tf_idf(self.counts), recipe.topics, recipe.seed)
         topics = self.clusters.labels[story]  # of each sentence
         self.labels = _labels(topics, story)
         self.topic_counts: Floats = (membership(self.clusters.labels, recipe.topics) @ self.counts).toarray()
@@ -53,23 +53,23 @@ class Stories:
         np.add.at(self.transitions, (topics[:-1][within[1:]], topics[within]), 1)
 
     def _counted(self, documents: Sequence[LabelledDocument]) -> tuple[Tokens, Ints, Any]:
-        """The sentences' stems, each sentence's story, and stories × stems."""
+        """Give the sentences' stem ids, the story of each sentence, and a sparse count of the stems of each story."""
         numbers = {stem: index for index, stem in enumerate(self.vocabulary)}
         tokens = numbered([terms(sentence) for document in documents for sentence in document.sentences], numbers)
         story = np.cumsum(np.concatenate([marks(len(d.sentences), [0, *d.boundaries]) for d in documents])) - 1
         cells = np.ones(len(tokens.ids)), (story[tokens.owners()], tokens.ids)
         return tokens, story, csr_array(cells, (story[-1] + 1, len(numbers)))
 
-    def _weighted(self, counts: Any) -> Any:
-        return csr_array(counts.log1p() * self._rarity)
+    def _tf_idf(self, counts: Any) -> Any:
+        return csr_array(counts.log1p() * self._idf)
 
     def label(self, documents: Sequence[LabelledDocument]) -> tuple[Tokens, Ints]:
-        """Other documents' sentences, each with the topic nearest to its story."""
+        """Give the stem ids and labels of other documents' sentences. Each story takes the nearest topic."""
         tokens, story, counts = self._counted(documents)
-        return tokens, _labels(nearest(self._weighted(counts), self.clusters.centres)[story], story)
+        return tokens, _labels(nearest(self._tf_idf(counts), self.clusters.centres)[story], story)
 
     def names(self, topic_counts: Floats) -> list[str]:
-        """Each topic's words that add most to its divergence from the whole corpus."""
+        """Name each topic by the words that add most to its divergence from the whole corpus."""
         own = topic_counts / (topic_counts.sum(axis=1, keepdims=True) + 1e-9)
         weights = own * np.log((own + 1e-12) * topic_counts.sum() / (topic_counts.sum(axis=0) + 1e-9))
         best = np.argsort(-weights, axis=1, kind="stable")[:, :_NAME_WORDS]

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import segue
-from segue import streaming
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import ErrorCounts, scores, tally
+from segue.streaming import windows
 
 
 def in_pieces(text, seed):
@@ -79,16 +79,18 @@ def test_memory_does_not_grow(article):
 
 @pytest.mark.parametrize("endless", ["\n", "Yes. ", "x"])
 def test_a_stream_with_no_change_of_topic_still_gives_segments(segmenter, endless, monkeypatch):
-    monkeypatch.setattr(streaming, "MOST_CHARACTERS", 20_000)
+    monkeypatch.setattr(windows, "MAX_SEGMENT_CHARACTERS", 20_000)
     assert next(segmenter.stream(cycle([endless * 100]))).end <= 20_000
 
 
 def test_refusals(segmenter):
-    for limits, message in (({"count": 3}, "needs the end"), ({"at": [5]}, "needs times"), ({"lookahead": 2}, "8 to")):
+    for limits, message in (({"count": 3}, "needs the end"), ({"at": [5]}, "needs the end"), ({"lookahead": 2}, "8 to")):
         with pytest.raises(segue.LimitError, match=message):
             segmenter.stream([], **limits)
     with pytest.raises(segue.InputError, match="must be a str"):
         list(segmenter.stream([b"bytes"]))
+    with pytest.raises(segue.LimitError, match="max_duration needs times"):
+        list(segmenter.stream(["Plain words. No times."], max_duration=60))
 
 
 def test_nearly_as_good_as_the_whole_document(shared, segmenter):
@@ -119,7 +121,5 @@ def test_the_command_reads_other_encodings(cli, article, tmp_path, encoding):
 
 
 def test_the_command_refuses(cli, talk_path):
-    assert cli("--stream", talk_path)[::2] == (1, cli("split", "--stream", talk_path)[2])
-    assert "is subtitles" in cli("--stream", talk_path)[2]
     for extra in (["--count", "2"], ["-f", "json"], ["-o", "x"], [talk_path]):
         assert cli("--stream", talk_path, *extra)[0] == 2

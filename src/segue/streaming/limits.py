@@ -1,0 +1,98 @@
+"""The limits that a stream accepts, and how it meets them one cut at a time."""
+
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+import numpy as np
+
+from segue.cutting.limits import CheckedLimits, check, whole_number
+from segue.document import Document
+from segue.errors import LimitError, OptionName
+from segue.results.segments import SegmentationData
+from segue.support.arrays import Floats, Ints
+
+LOOKAHEAD = 32
+_MIN_LOOKAHEAD, _MAX_LOOKAHEAD = 8, 256
+_DEFAULT_MAX_SENTENCES = 480  # of a segment, so that memory is bounded
+
+
+class StreamLimits(TypedDict, total=False):
+    """The keywords of `Segmenter.stream`: the limits that can be met without seeing the end of the text."""
+
+    granularity: str | float | None
+    min_sentences: int | None
+    max_sentences: int | None
+    min_words: int | None
+    max_words: int | None
+    min_duration: float | str | None
+    max_duration: float | str | None
+
+
+def check_stream(lookahead: int, limits: Mapping[str, Any]) -> CheckedLimits:
+    """Refuse a look-ahead or limits that no stream could have, and give the limits with the default maximum."""
+    checked = check(limits)
+    if not _MIN_LOOKAHEAD <= whole_number(lookahead, "lookahead") <= _MAX_LOOKAHEAD:
+        raise LimitError(
+            OptionName("lookahead", lookahead), f" is not valid; give {_MIN_LOOKAHEAD} to {_MAX_LOOKAHEAD} sentences"
+        )
+    for name in checked:
+        if name not in StreamLimits.__annotations__:
+            raise LimitError(
+                OptionName(name), " needs the end of the text, which a stream lacks; limit the segments' length instead"
+            )
+    if checked.get("min_sentences", 0) > checked.setdefault("max_sentences", _DEFAULT_MAX_SENTENCES):
+        raise LimitError(
+            f"a stream's segments end at {_DEFAULT_MAX_SENTENCES} sentences; lower ", OptionName("min_sentences")
+        )
+    return checked
+
+
+def next_cut(
+    window: SegmentationData, limits: CheckedLimits, first: int, start_time: float | None, cuts: Ints, until: int
+) -> int | None:
+    """Find where the open segment ends, or give None if that is not yet certain. A minimum yields to a maximum.
+
+    Args:
+        window: The latest reading of the window.
+        limits: The limits on length.
+        first: The first sentence of the open segment.
+        start_time: The time at which the segment before it ended, if that is known.
+        cuts: The model's cuts that may still be used.
+        until: The last sentence at which a cut can be final. At the end of the stream it is the window's length.
+    """
+    size = len(window.document)
+    # The minimums allow a cut from `earliest` to `latest`, which leaves enough after it. The maximums allow one up
+    # to `furthest`.
+    earliest, latest, furthest = first + 1, size, size
+    for name, bound in limits.items():
+        totals = _totals(window.document, name, first, start_time)
+        if name.startswith("min"):
+            earliest = max(earliest, int(totals.searchsorted(totals[first] + bound)))
+            latest = min(latest, int(totals.searchsorted(totals[-1] - bound, "right")) - 1)
+        else:
+            furthest = min(furthest, int(totals.searchsorted(totals[first] + bound, "right")) - 1)
+    furthest = max(furthest, first + 1)  # a sentence is never cut
+    fitting = cuts[(cuts >= earliest) & (cuts <= min(until, latest, furthest))]
+    if len(fitting):
+        return int(fitting[0])
+    if furthest == size:
+        return size if until == size else None
+    if until < size and furthest > min(until, latest):
+        return None
+    # A maximum forces a cut, which is made at the best place in the second half of the allowed length.
+    high = min(furthest, latest) if latest >= earliest else furthest
+    low = min(high, max(earliest, (first + furthest + 1) // 2))
+    return low + int(window.evidence.gains[low : high + 1].argmax())
+
+
+def _totals(document: Document, limit: str, first: int, start_time: float | None) -> Ints | Floats:
+    """Give the sentences, words or seconds before each sentence, and then in the whole window."""
+    if limit.endswith("sentences"):
+        return np.arange(len(document) + 1)
+    if limit.endswith("words"):
+        return document.word_totals
+    assert document.time_edges is not None
+    times = document.time_edges.copy()
+    if start_time is not None:
+        times[: first + 1] = start_time
+    return np.maximum.accumulate(times)
