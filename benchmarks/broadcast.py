@@ -20,7 +20,9 @@ GROUPS = (("under 20", 0, 20), ("20 to 45", 20, 45), ("45 or more", 45, np.inf),
 def main(corpora, model="fast"):
     report = segue.evaluate(segue.load(model), Path(corpora, "broadcast"))
     mean_lengths = np.array([len(hour.sentences) / (len(hour.boundaries) + 1) for hour in report.documents])
-    print(f"| sentences per labelled segment | hours | Pk, `{model}` | Pk, no boundaries | F1 ±50 words | count ratio |")
+    print(
+        f"| sentences per labelled segment | hours | Pk, `{model}` | Pk, no boundaries | F1 ±50 words | count ratio |"
+    )
     print("|---|---|---|---|---|---|")
     for name, low, high in GROUPS:
         chosen = (low <= mean_lengths) & (mean_lengths < high)

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from segue.chunks import Chunk
     from segue.document import Document
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
-    from segue.evaluation.report import Report, evaluate
+    from segue.evaluation.metric_functions import boundary_f1, boundary_similarity, pk, window_diff
+    from segue.evaluation.report import Report, evaluate, format_reports
     from segue.readers import parse, read
     from segue.readers.inspection import Inspection, inspect
     from segue.results.chapter_list import Chapter
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
     from segue.titles.titler import Titler
-    from segue.tracking.threads import rank, track
+    from segue.tracking.threads import Thread, rank, track
+    from segue.tracking.watching import watch
     from segue.training import train
 
 __version__ = "0.1.0"
@@ -44,19 +46,26 @@ __all__ = [
     "Segmenter",
     "SegueError",
     "SegueWarning",
+    "Thread",
     "Titler",
+    "boundary_f1",
+    "boundary_similarity",
     "embed_chapters",
     "evaluate",
     "format_chapters",
+    "format_reports",
     "inspect",
     "load",
     "make_chapters",
     "parse",
+    "pk",
     "rank",
     "read",
     "read_chapters",
     "track",
     "train",
+    "watch",
+    "window_diff",
 ]
 
 # Each name is imported from its module on first use, so that `import segue` and `segue --help` do not wait for numpy.
@@ -79,19 +88,26 @@ _MODULES = {
     "Segmenter": "segmenter",
     "SegueError": "errors",
     "SegueWarning": "errors",
+    "Thread": "tracking.threads",
     "Titler": "titles.titler",
+    "boundary_f1": "evaluation.metric_functions",
+    "boundary_similarity": "evaluation.metric_functions",
     "embed_chapters": "chapters",
     "evaluate": "evaluation.report",
     "format_chapters": "chapters",
+    "format_reports": "evaluation.report",
     "inspect": "readers.inspection",
     "load": "segmenter",
     "make_chapters": "chapters",
     "parse": "readers",
+    "pk": "evaluation.metric_functions",
     "rank": "tracking.threads",
     "read": "readers",
     "read_chapters": "chapters",
     "track": "tracking.threads",
     "train": "training",
+    "watch": "tracking.watching",
+    "window_diff": "evaluation.metric_functions",
 }
 
 if not TYPE_CHECKING:

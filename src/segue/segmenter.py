@@ -134,17 +134,42 @@ class Segmenter:
         *,
         lang: str | None = None,
         lookahead: int = LOOKAHEAD,
+        format: str = "auto",
+        source: str | None = None,
         **limits: Unpack[StreamLimits],
     ) -> Iterator[Segment]:
-        """Split text as it arrives, in pieces of any size. The segments are final, and tile the text.
+        """Split text or timed captions as they arrive.
 
-        Each is given before more than `lookahead` sentences have followed it, unless a limit on length delays it.
+        Args:
+            pieces: The input, in pieces of any size, such as the lines of an open file. It may be prose, SRT, WebVTT,
+                a recogniser's console lines or JSON lines.
+            lang: The language's code. By default it is guessed.
+            lookahead: The most sentences that may follow a cut before its segment is given, from 8 to 256. A limit
+                on length may delay a segment further.
+            format: "auto" recognises the format from the first characters. "text" reads anything as prose.
+            source: A name for the input, which messages and matches use.
+            **limits: The same limits as for `split`, except `count` and `at`.
+
+        Returns:
+            An iterator over the segments. Each is final, and together they tile the text, or the captions' spoken
+            words.
+
+        Raises:
+            InputError: `pieces` is not an iterable of strings, or is in a format that must be read whole.
+            LimitError: `lookahead` or a limit is not valid, or a duration is limited in a stream without times.
+
+        Example:
+            >>> with open("examples/allotment.vtt", encoding="utf-8") as captions:
+            ...     segments = list(segue.load().stream(captions, max_duration="2m"))
+            >>> max(segment.end_time - segment.start_time for segment in segments) <= 120
+            True
         """
         if isinstance(pieces, bytes) or not isinstance(pieces, Iterable):
             raise InputError(f"stream takes pieces of text, got {type(pieces).__name__}: pass an iterable of str")
         checked = check_stream(lookahead, limits)
-        split = partial(self.split, lang=check_language(lang), granularity=checked.get("granularity"))
-        return Stream(split, lookahead, checked).over(pieces)
+        code = check_language(lang)
+        split = partial(self.split, lang=code, granularity=checked.get("granularity"))
+        return Stream(split, lookahead, checked, code).over(pieces, format, source)
 
     def _method_for(self, document: Document) -> Method:
         if self._foreign is None or document.lang == ENGLISH:

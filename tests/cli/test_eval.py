@@ -66,7 +66,10 @@ def test_the_page_puts_the_worst_first_and_marks_near_misses(cli, corpus, tmp_pa
 
 def test_the_page_gives_the_settings_the_directions_and_the_paired_test(cli, corpus, tmp_path):
     poor = write_lines(tmp_path / "poor.jsonl", [[1]] * 5)
-    assert cli("eval", corpus, "-m", "fast", "--predictions", poor, "-g", "fine", "-k", "4", "-o", tmp_path / "x.HTML")[0] == 0
+    assert (
+        cli("eval", corpus, "-m", "fast", "--predictions", poor, "-g", "fine", "-k", "4", "-o", tmp_path / "x.HTML")[0]
+        == 0
+    )
     page = (tmp_path / "x.HTML").read_text("utf-8")
     assert all(part in page for part in ("<dd>fine</dd>", "<dd>4</dd>", "lower is better", "higher is better"))
     assert re.search(r"Difference from fast.*poor\.jsonl</th><td>.*p = \d\.\d{3}", page)

@@ -6,7 +6,7 @@ import pytest
 import segeval
 
 import segue
-from segue.evaluation.metric_functions import boundary_f1, boundary_similarity, pk, window_diff
+from segue import boundary_f1, boundary_similarity, pk, window_diff
 from segue.evaluation.metrics import near_pairs, scores, tally
 
 

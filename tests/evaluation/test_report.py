@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import segue
-from segue.evaluation.report import format_reports
+from segue import format_reports
 
 SENTENCES = ["Rain.", "Wind.", "Frost.", "Goal!", "Foul.", "Penalty."]
 CORPUS = [{"id": f"d{index}", "sentences": SENTENCES, "boundaries": [3]} for index in range(8)]

@@ -66,7 +66,8 @@ def test_a_story_mark_closes_a_segment_at_once(segmenter):
         for number in count():
             sent.append(number)
             mark = ">>> " if number == 12 else ""
-            yield f"{number + 1}\n{stamp(2 * number, ',')} --> {stamp(2 * number + 2, ',')}\n{mark}THE TIDE CAME IN.\n\n"
+            times = f"{stamp(2 * number, ',')} --> {stamp(2 * number + 2, ',')}"
+            yield f"{number + 1}\n{times}\n{mark}THE TIDE CAME IN.\n\n"
 
     assert next(segmenter.stream(feed())).end_time == 24
     assert len(sent) < 20

@@ -84,7 +84,11 @@ def test_a_stream_with_no_change_of_topic_still_gives_segments(segmenter, endles
 
 
 def test_refusals(segmenter):
-    for limits, message in (({"count": 3}, "needs the end"), ({"at": [5]}, "needs the end"), ({"lookahead": 2}, "8 to")):
+    for limits, message in (
+        ({"count": 3}, "needs the end"),
+        ({"at": [5]}, "needs the end"),
+        ({"lookahead": 2}, "8 to"),
+    ):
         with pytest.raises(segue.LimitError, match=message):
             segmenter.stream([], **limits)
     with pytest.raises(segue.InputError, match="must be a str"):

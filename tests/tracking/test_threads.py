@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import segue
+from segue import watch
 from segue.tracking import state as state_module
 from segue.tracking import threads as tracking
 from segue.tracking.similarity import SimilarityIndex
-from segue.tracking.watching import watch
 
 DAYS = [
     "# A\nThe ferry Marigold ran aground on Skerry reef.\n# B\nMayor Okonkwo opened the vote on the library budget.\n",

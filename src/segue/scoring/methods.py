@@ -93,11 +93,3 @@ def load_method(request: ModelRequest) -> "Method":
         raise ModelError(f"{place} has the method {shorten(request.method)}, which this Segue lacks; upgrade Segue")
     method: Method = resolve_name(METHODS[request.method].loader)(request)
     return method
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]
-    if name.startswith("__"):
-        raise AttributeError(name)
-    if name == "from_folder":
-        return lambda folder: load_method(ModelRequest(folder.method, folder))
-    return resolve_name(f"segue.scoring.loaders:{name}")

@@ -155,7 +155,9 @@ def rank(results: Iterable[SegmentationData | Segment], *, like: str) -> list[Ma
     """
     check_example(like)
     matches, _, lang = _collected(results)
-    index = SimilarityIndex([*(match.segment.text for match in matches), like], guess(like) if lang == ENGLISH else lang)
+    index = SimilarityIndex(
+        [*(match.segment.text for match in matches), like], guess(like) if lang == ENGLISH else lang
+    )
     scores = expanded_similarities(index, len(matches))[:-1]
     return [scored(matches[row], scores[row]) for row in np.argsort(-scores, kind="stable")]
 

@@ -80,10 +80,6 @@ def train_neural(run: TrainingRun) -> None:
     logger.info(f"Wrote {run.output}, with the weights of step {best['step']:,}.")
 
 
-def run(data, output, base, device="cpu"):  # type: ignore[no-untyped-def]
-    TrainingRun(*data, output, device, base).start()
-
-
 def _plan(
     network: BoundaryNetwork,
     recipe: Recipe,

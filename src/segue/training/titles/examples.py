@@ -33,9 +33,7 @@ _UNSUITABLE = re.compile(
     r"[^\w ,?'&/:.+-]|\d{3}|\d:\d|_|\.\.| - |sponsor|sick pick|shameless|\b(I|my|me|we|our|you|your)\b", re.I
 )
 _QUESTION = re.compile(r"^(what|why|how|when|where|who|which)\b|\?$", re.I)
-_STATEMENT = re.compile(
-    r"\b(is|are|was|were|can|could|should|will|has|have|it|this|that|just|not)\b|n't", re.I
-)
+_STATEMENT = re.compile(r"\b(is|are|was|were|can|could|should|will|has|have|it|this|that|just|not)\b|n't", re.I)
 _CLUTTER = re.compile(r"^\w+ \d+[:.]|\b\w\.\w\.|\. |--|\d\.\d+\w*$")  # "Round 3:", initials, version numbers
 
 
