@@ -95,10 +95,7 @@ class _MessageReader:
         data = part.get_payload(decode=True)
         if not isinstance(data, bytes):
             return ""
-        try:
-            return decode(data, self._source.name, self._source.encoding or part.get_content_charset())
-        except InputError:  # mail programs often name a wrong or unknown encoding
-            return decode(data, self._source.name, self._source.encoding)
+        return decode(data, self._source.name, self._source.encoding or part.get_content_charset())
 
     def _write_plain(self, part: EmailMessage) -> None:
         text = _LINE_END.sub("\n", self._text(part))
