@@ -36,3 +36,10 @@ def test_a_notebook_shows_escaped_text(segmenter):
     shown = segmenter.split("<script>alert(1)</script> is text.")._repr_html_()
     assert "&lt;script&gt;alert(1)" in shown
     assert "<script" not in shown
+
+
+def test_a_long_turn_is_broken_up_where_sentences_end(segmenter, article):
+    document = segue.parse(f"00:00.000 --> 05:00.000\n{' '.join(article.split())}\n")
+    paragraphs = segmenter.split(document, count=1).format("markdown").strip().split("\n\n")[1:]
+    assert len(paragraphs) > 3
+    assert all(200 < len(paragraph) <= 800 and paragraph.endswith(".") for paragraph in paragraphs)

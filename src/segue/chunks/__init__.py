@@ -115,7 +115,8 @@ def make_chunks(result: SegmentationData, caps: ChunkLimits) -> list[Chunk]:
         return []
     result, measurer = for_chunking(result, caps.overlap), ChunkMeasurer(document, caps)
     _, spans = _choose_spans(result, measurer)
-    starts, ends = np.array(spans).T
+    edges = np.array(spans, np.int64)
+    starts, ends = edges[:, 0], edges[:, 1]
     tokens = measurer.embedded_tokens(spans).tolist()
     first_sentences = np.searchsorted(document.starts, starts, side="right") - 1
     end_sentences = np.searchsorted(document.starts, ends)

@@ -86,7 +86,8 @@ def _chances(probabilities: Floats, word_totals: Ints) -> Floats:
     log_no_change = np.append(0, np.cumsum(np.log1p(-probabilities)))
     first, end = places.searchsorted(places - _NEAR_WORDS), places.searchsorted(places + _NEAR_WORDS, "right")
     near = -np.expm1(log_no_change[end] - log_no_change[first])
-    return _EXACT_SHARE * probabilities + (1 - _EXACT_SHARE) * near
+    chances: Floats = _EXACT_SHARE * probabilities + (1 - _EXACT_SHARE) * near
+    return chances
 
 
 def _candidates(document: Document, chances: Floats, headings: Ints, count: float) -> Ints:

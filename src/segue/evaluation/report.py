@@ -195,7 +195,7 @@ def _name_of(predictor: object) -> str:
     if isinstance(predictor, Segmenter):
         return predictor.name
     if isinstance(predictor, os.PathLike):
-        return os.path.basename(predictor)
+        return str(os.path.basename(predictor))
     return getattr(predictor, "__name__", "function") if callable(predictor) else "predictions"
 
 

@@ -58,7 +58,7 @@ class System:
         # A document of k sentences or fewer has no probes, and so has no Pk or WindowDiff to average.
         has_probes, by_document = self.counts[:, 0] > 0, scores(self.counts)
         weights = [has_probes if name in WINDOW_METRICS else np.ones(len(has_probes)) for name in METRICS]
-        return np.column_stack([*(by_document[name] for name in METRICS), *weights])
+        return np.column_stack([*(by_document[name] for name in METRICS), *weights]).astype(np.float64)
 
     def _scores_of(self, sums: Ints | Floats) -> dict[str, Floats]:
         if self.average == "pooled":

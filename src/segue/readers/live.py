@@ -13,9 +13,10 @@ from segue.readers.decoding import check_encoding, detect_encoding, refuse_binar
 from segue.readers.formats import recognise
 from segue.readers.inputs import Input
 from segue.readers.transcripts.cues import Cue, SkippedCues, cleaned
+from segue.readers.transcripts.exporters import NOT_SPEECH
 from segue.readers.transcripts.records import RecordReader, in_seconds, is_speech
 from segue.readers.transcripts.speakers import with_live_speakers
-from segue.readers.transcripts.stamps import NOT_SPEECH, Line, parse_line
+from segue.readers.transcripts.stamps import Line, parse_line
 from segue.readers.transcripts.subtitles import read_live_subtitles
 from segue.readers.transcripts.timeline import delayed, end_of, returns_to_zero, warn_of_restart
 from segue.readers.transcripts.turns import TIME_OF_DAY, cues_of

@@ -217,4 +217,4 @@ def _collected(results: Iterable[SegmentationData | Segment], limit: float = np.
 
 def origin_of(segment: Segment) -> tuple[Document, int]:
     """Give the document that a single segment was cut from, and its position among that document's segments."""
-    return segment._owner.document, getattr(segment, "index", segment._index)  # a stream numbers its own segments
+    return segment._result.document, getattr(segment, "index", segment._index)  # a stream numbers its own segments

@@ -1,4 +1,4 @@
-"""Segments for a terminal, and what the other writers share of that."""
+"""Writes segments as plain text for a terminal. The other writers share its helpers."""
 
 import re
 import textwrap
@@ -15,7 +15,7 @@ _WIDTH = 100
 
 
 def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
+    """Replace the control characters that a terminal would obey."""
     return _CONTROL.sub("\ufffd", re.sub(r"\r\n?|\x0c", "\n", text))
 
 
@@ -24,17 +24,21 @@ def one_line(text: str) -> str:
 
 
 class Paragraph(NamedTuple):
+    """A paragraph or a turn, which is sentences `first` to `end` - 1."""
+
     speaker: str | None
     text: str
+    first: int
+    end: int
 
 
 def paragraphs(result: SegmentationData) -> Iterator[list[Paragraph]]:
-    """For each segment, its paragraphs or turns."""
+    """Yield the paragraphs or turns of each segment."""
     document, opens = result.document, result.document.paragraphs.tolist()
     for first, end in pairwise(result.edges):
         rows = [first, *opens[bisect_right(opens, first) : bisect_left(opens, end)], end]
         yield [
-            Paragraph(document.speakers[a] if document.speakers else None, text)
+            Paragraph(document.speakers[a] if document.speakers else None, text, a, b)
             for a, b in pairwise(rows)
             if (text := document.text[document.edges[a] : document.edges[b]].rstrip())
         ]
@@ -53,10 +57,9 @@ def place(segment: Segment) -> str:
 
 
 def alone(index: int, segment: Segment) -> str:
-    """One segment of a stream."""
-    return (
-        "\n" * bool(index) + f"{heading(index + 1, segment, [place(segment)])}\n\n{printable(segment.text.strip())}\n"
-    )
+    """Write one segment of a stream."""
+    gap = "\n" if index else ""
+    return f"{gap}{heading(index + 1, segment, [place(segment)])}\n\n{printable(segment.text.strip())}\n"
 
 
 def text(result: SegmentationData) -> Iterator[str]:
@@ -67,14 +70,15 @@ def text(result: SegmentationData) -> Iterator[str]:
         if segment.start_time is not None and segment.end_time is not None:
             facts[0] = f"{format_time(segment.start_time)}–{format_time(segment.end_time)}"
         blocks = [heading(number, segment, facts)]
-        for speaker, words in parts:
+        for speaker, words, _, _ in parts:
             spoken = f"{speaker}: {words}" if speaker else words
             blocks.append(textwrap.fill(one_line(spoken), _WIDTH) if speech else printable(words))
-        yield "\n" * (number > 1) + "\n\n".join(blocks) + "\n"
+        gap = "\n" if number > 1 else ""
+        yield gap + "\n\n".join(blocks) + "\n"
 
 
 def outline(result: SegmentationData) -> str:
-    """A line for each section, and under it for each of its subsections if it has several."""
+    """Write a line for each section, and under it for each of its subsections if it has several."""
 
     def line(label: str, segment: Segment) -> str:
         return f"{label} {one_line(segment.title)} ({place(segment)})\n"

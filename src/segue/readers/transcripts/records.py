@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -187,7 +186,7 @@ class RecordReader:
         if not self._has_bare_numbers:
             return 1.0
         rates = []
-        for cue, following in pairwise([*cues, None]):
+        for cue, following in zip(cues, [*cues[1:], None], strict=False):
             end = cue.end if cue.end is not None or following is None else following.start
             if end is not None and (length := end - (cue.start or 0.0)) > 0 and (words := count_words(cue.text)):
                 rates.append(words / length)

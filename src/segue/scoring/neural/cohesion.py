@@ -96,7 +96,8 @@ class _Uses(NamedTuple):
     @staticmethod
     def of(tokens: Tokens, weights: Floats, rows: WindowRows) -> "_Uses":
         bits = len(tokens).bit_length()
-        kind = np.int32 if len(weights) << bits < 2**31 else np.int64  # the narrower sorts twice as quickly
+        # The narrower type sorts twice as quickly.
+        kind: type[np.signedinteger[Any]] = np.int32 if len(weights) << bits < 2**31 else np.int64
         keys = (tokens.ids.astype(kind) << bits) | np.repeat(np.arange(len(tokens), dtype=kind), tokens.lengths)
         keys = np.sort(keys.compress(weights.take(tokens.ids) > _CONTENT_WEIGHT))
         keys = keys.compress(np.diff(keys, prepend=kind(-1)) > 0)
@@ -114,7 +115,7 @@ class _Uses(NamedTuple):
 def repetitions(tokens: Tokens, weights: Floats, rows: WindowRows) -> Floats:
     """Measure the share of words that the two sides of each gap have in common, and that each sentence repeats."""
     size, uses = len(tokens), _Uses.of(tokens, weights, rows)
-    mass = np.bincount(uses.row, uses.weight, size)
+    mass = np.bincount(uses.row, uses.weight, size).astype(np.float64)
     since = np.where(uses.since > 0, np.minimum(uses.since, _TOO_FAR), _TOO_FAR)
     until = np.append(since[1:], _TOO_FAR)[: len(since)]
     shares = []

@@ -95,7 +95,7 @@ class RecurrentNetwork(BoundaryNetwork):
 
     def loss(self, batch: Batch) -> Tensor:
         vectors, cues, signals, labels = (
-            pad_sequence(list(rows.split(batch.lengths.tolist())), batch_first=True)
+            pad_sequence(list(torch.split(rows, batch.lengths.tolist())), batch_first=True)
             for rows in (batch.vectors, batch.cues, batch.signals, batch.labels)
         )
         first, last = self._states(vectors, cues, signals, batch.lengths)

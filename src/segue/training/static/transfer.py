@@ -40,7 +40,7 @@ def transferred(
     weights["from_meaning.weight"] = weights["from_meaning.weight"] @ mapping.T
 
     shared_cues, cues = weights["cues.base"][old_ids], []
-    for some in new_vectors.split(_TOKENS_AT_ONCE):
+    for some in torch.split(new_vectors, _TOKENS_AT_ONCE):
         cosines, nearest = (some @ shared_vectors.T).topk(_NEIGHBOURS)
         cues.append((torch.softmax(_SHARPNESS * cosines, dim=1)[..., None] * shared_cues[nearest]).sum(dim=1))
     weights["cues.base"] = torch.cat(cues)

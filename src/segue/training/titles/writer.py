@@ -34,10 +34,10 @@ _DEV_SOURCES = {"changelog": 16, "talks-bitcoin": 16}
 class Settings(NamedTuple):
     """The defaults made the bundled updates."""
 
-    steps: int = 380
-    batch: int = 6
+    steps: int = 200
+    batch: int = 5
     rank: int = 4
-    rate: float = 7e-4
+    rate: float = 1e-3
     warm_up: int = 10  # steps
     bfloat16: bool = False  # a third quicker on a processor that has this type, and far slower on one that lacks it
 

@@ -30,7 +30,7 @@ def parse_html(markup: str, name: str) -> Element:
     markup = _CONTROL.sub(" ", _CLOSING_ROOT.sub("", markup))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     root = etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
-    if any("depth" in entry.message for entry in parser.error_log):  # type: ignore[attr-defined]
+    if any("depth" in entry.message for entry in parser.error_log):
         raise InputError(f"{name}: its elements are nested over 2,048 deep; save the page as text or Markdown")
     if root is None:
         return etree.Element("html")

@@ -32,7 +32,7 @@ class _Walker:
     numbers: list[int | None] = field(default_factory=list)  # each open list's next number, or None for bullets
 
     def walk(self, root: Element) -> None:
-        events = etree.iterwalk(root, events=("start", "end"))  # type: ignore[attr-defined]
+        events = etree.iterwalk(root, events=("start", "end"))
         for event, element in events:
             if element.tag in _BLOCKS:
                 self._end_paragraph()
@@ -56,7 +56,7 @@ class _Walker:
         if element.tag in HEADINGS and len(title := _flat_text(element)) <= _LONGEST_HEADING:
             self.builder.heading(int(element.tag[1]), title)
         elif element.tag == "pre":
-            names = " ".join(part.get("class") or "" for part in (element, *element[:1]))
+            names = " ".join(part.get("class") or "" for part in (element, *list(element)[:1]))
             language = _LANGUAGE.search(names)
             self.builder.code(_code_text(element), language[1] if language else "")
         elif element.tag == "table" and (rows := _data_rows(element)):
@@ -101,7 +101,7 @@ def _flat_text(element: Element) -> str:
     if not len(element):
         return " ".join((element.text or "").split())
     pieces = []
-    for event, inner in etree.iterwalk(element, events=("start", "end")):  # type: ignore[attr-defined]
+    for event, inner in etree.iterwalk(element, events=("start", "end")):
         if inner.tag in _BLOCKS or inner.tag == "br":
             pieces.append(" ")
         if event == "start":
@@ -115,7 +115,7 @@ def _code_text(element: Element) -> str:
     """Give the text of a <pre>, whose lines may be marked by elements and not by line breaks."""
     for line_end in element.iter("br", "div"):
         if line_end.tag == "br" or not (line_end.tail or "").startswith("\n"):
-            ends_with_break = any(last.tag in ("br", "div") for last in line_end[-1:])
+            ends_with_break = any(last.tag in ("br", "div") for last in list(line_end)[-1:])
             if not ends_with_break and not text_of(line_end).endswith("\n"):
                 line_end.tail = "\n" + (line_end.tail or "")
     return text_of(element)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import cast
 
 from lxml import etree
 
@@ -102,7 +103,8 @@ def main_content(root: Element) -> list[Element]:
     main = _marked_as_main(body, amounts)
     _remove_links_around_core(main, amounts)
     if not any(amounts[heading].text for heading in main.iter("h1")):
-        before = [heading for heading in main.xpath("preceding::h1") if amounts[heading].text]  # type: ignore
+        preceding = cast(list[Element], main.xpath("preceding::h1"))
+        before = [heading for heading in preceding if amounts[heading].text]
         if before and not amounts[before[-1]].links:  # a heading that is a link is the name of the site
             return [before[-1], main]
     return [main]
