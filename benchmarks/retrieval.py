@@ -1,34 +1,40 @@
 """Recall and IoU of chunkers at equal mean size, on Chroma's chunking evaluation.
 
-python benchmarks/retrieval.py RETRIEVAL CACHE [PLOT]
+python benchmarks/retrieval.py RETRIEVAL CACHE [--size TOKENS] [--chunker NAME ...]
 
-Each chunker has one knob, which is set by bisection to reach a mean size. No score is looked at for that.
-Embeddings are kept in the folder CACHE, so an interrupted run goes on where it stopped.
+Each chunker has one setting, which is found by bisection to reach the mean size. No score is looked at for that. A
+prefix counts towards the size. Embeddings are kept in the folder CACHE, so an interrupted run goes on where it stopped.
 """
 
+import argparse
 import csv
 import hashlib
 import json
-import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import semchunk
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from matplotlib.figure import Figure
 from minilm import MiniLM
 from peers import semantic_chunker
 
 import segue
 from segue.evaluation.significance import interval, resampled
 
-SIZES = (60, 110, 160)  # mean tokens in a chunk, with the two special ones
 TOP = 5
+SPECIAL_TOKENS = 2
 embed = MiniLM()
 tokenizer = embed.tokenizer.backend_tokenizer.from_str(embed.tokenizer.backend_tokenizer.to_str())
 tokenizer.no_truncation()
 tokenizer.no_padding()
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    embedded: str
 
 
 @cache
@@ -46,119 +52,116 @@ def segmented(text):
     return segue.load().split(text)
 
 
-def located(text, pieces):
-    """Offsets for a library that gives none: its pieces come in order and do not overlap."""
-    position = 0
-    for piece in pieces:
-        start = text.index(piece, position)
-        yield start, (position := start + len(piece))
+def pieces_at(text, spans):
+    return [Piece(start, end, text[start:end]) for start, end in spans]
 
 
 def fixed(text, cap):
-    starts = [0, *token_starts(text)[cap - 2 :: cap - 2]]
-    return zip(starts, [*starts[1:], len(text)], strict=True)
+    room = cap - SPECIAL_TOKENS
+    starts = [0, *token_starts(text)[room::room]]
+    return pieces_at(text, zip(starts, [*starts[1:], len(text)], strict=True))
 
 
 def recursive(text, cap):
-    splitter = RecursiveCharacterTextSplitter(chunk_size=cap - 2, chunk_overlap=0, length_function=count)
-    return located(text, splitter.split_text(text))
+    """LangChain gives no offsets, but its pieces come in order and do not overlap."""
+    splitter = RecursiveCharacterTextSplitter(chunk_size=cap - SPECIAL_TOKENS, chunk_overlap=0, length_function=count)
+    pieces, end = [], 0
+    for piece in splitter.split_text(text):
+        start = text.index(piece, end)
+        end = start + len(piece)
+        pieces.append(Piece(start, end, piece))
+    return pieces
 
 
 def by_semchunk(text, cap):
-    return semchunk.chunk(text, cap - 2, count, offsets=True)[1]
+    return pieces_at(text, semchunk.chunk(text, cap - SPECIAL_TOKENS, count, offsets=True)[1])
 
 
-def ours(text, cap):
-    return [(chunk.start, chunk.end) for chunk in segmented(text).chunks(max_tokens=cap)]
+def by_chonkie(text, setting, size):
+    """chonkie cuts far below its cap, so its setting is its threshold."""
+    chunker = semantic_chunker(size * 8 // 5 - SPECIAL_TOKENS, threshold=1 - setting / 128)
+    return pieces_at(text, [(chunk.start_index, chunk.end_index) for chunk in chunker.chunk(text)])
 
 
-def by_chonkie(text, cap, threshold):
-    return [(c.start_index, c.end_index) for c in semantic_chunker(cap - 2, threshold=threshold).chunk(text)]
+def ours(text, cap, prefix=False):
+    chunks = segmented(text).chunks(max_tokens=cap, prefix_headings=prefix)
+    return [Piece(chunk.start, chunk.end, chunk.embed_text) for chunk in chunks]
+
+
+def chunkers(size):
+    """Give each chunker with the lowest and the highest value of its setting."""
+    return {
+        "semchunk": (by_semchunk, size - 4, 2 * size),
+        "fixed": (fixed, size - 4, 2 * size),
+        "recursive": (recursive, size - 4, 2 * size),
+        "chonkie": (partial(by_chonkie, size=size), 1, 127),
+        "segue": (ours, size, 3 * size),
+        "segue-prefix": (partial(ours, prefix=True), size, 3 * size),
+    }
 
 
 def at_size(texts, size, chunker, low, high):
-    """The knob, from `low` to `high`, at which the number of chunks comes closest to giving `size`."""
-    wanted, tried = sum(map(count, texts)) / (size - 2), {}
+    """Find the setting whose mean size is closest to `size`. Give that mean, and each piece with its text's index."""
+    tried = []
     while low <= high:
-        knob = (low + high) // 2
-        tried[knob] = [(index, *span) for index, text in enumerate(texts) for span in chunker(text, knob)]
-        low, high = (knob + 1, high) if len(tried[knob]) > wanted else (low, knob - 1)
-        if abs(len(tried[knob]) / wanted - 1) < 0.004:
+        setting = (low + high) // 2
+        chunks = [(index, piece) for index, text in enumerate(texts) for piece in chunker(text, setting)]
+        mean = np.mean([count(piece.embedded) for _, piece in chunks]) + SPECIAL_TOKENS
+        tried.append((mean, chunks))
+        if abs(mean / size - 1) < 0.004:
             break
-    return min(tried.items(), key=lambda item: abs(len(item[1]) - wanted))
+        low, high = (setting + 1, high) if mean < size else (low, setting - 1)
+    return min(tried, key=lambda trial: abs(trial[0] - size))
 
 
-def chunkings(texts, size):
-    """Each chunker's name, cap and chunks. chonkie cuts far below its cap, so its knob is its threshold."""
-    for name, chunker in (("fixed windows", fixed), ("LangChain recursive", recursive), ("semchunk", by_semchunk)):
-        yield name, *at_size(texts, size, chunker, size - 4, 2 * size)
-    cap = size * 8 // 5
-    yield "chonkie semantic", cap, at_size(texts, size, lambda t, k: by_chonkie(t, cap, 1 - k / 128), 1, 127)[1]
-    yield "Segue", *at_size(texts, size, ours, size, 3 * size)
-
-
-def embedded(pieces, folder):
-    path = Path(folder, hashlib.sha256(json.dumps(pieces).encode()).hexdigest()[:16] + ".npy")
+def embedded(texts, folder):
+    path = folder / f"{hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]}.npy"
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(path, embed(pieces))
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(path, embed(texts))
     return np.load(path)
 
 
 def recall_and_iou(question, retrieved):
     answer = {(question["corpus"], i) for r in question["references"] for i in range(r["start_index"], r["end_index"])}
-    found = {(index, i) for index, start, end in retrieved for i in range(start, end)}
+    found = {(index, i) for index, piece in retrieved for i in range(piece.start, piece.end)}
     return 100 * len(answer & found) / len(answer), 100 * len(answer & found) / len(answer | found)
 
 
 def means(scores):
-    """Each column's mean, with its 95% interval over questions."""
+    """Give each column's mean, with its 95% interval over the questions."""
     draws = resampled(scores) / len(scores)
     return [(scores[:, column].mean(), *interval(draws[:, column])) for column in range(scores.shape[1])]
 
 
-def plot(points, path):
-    figure = Figure(figsize=(7, 4.6), dpi=120, layout="constrained")
-    axes = figure.subplots()
-    for name, rows in points.items():
-        (recall, *recall_range), (iou, *iou_range) = np.array(rows).transpose(1, 2, 0)
-        style = {"color": "#0b6b6b", "lw": 2.5, "zorder": 3} if name == "Segue" else {"alpha": 0.7}
-        errors = np.abs(recall_range - recall), np.abs(iou_range - iou)
-        axes.errorbar(iou, recall, *errors, marker="o", elinewidth=0.7, label=name, **style)
-    axes.set(
-        xlabel="IoU, %", ylabel="recall, %", title="Top 5 by MiniLM; from the left, 160, 110 and 60 tokens a chunk"
-    )
-    axes.legend(frameon=False)
-    figure.savefig(path)
-
-
-def main(retrieval, cache_folder, picture=None):
-    files = sorted(path for path in Path(retrieval).rglob("*.md") if path.name != "README.md")
+def main(retrieval, folder, size, chosen):
+    files = sorted(path for path in retrieval.rglob("*.md") if path.name != "README.md")
     texts, names = [path.read_text("utf-8") for path in files], [path.stem for path in files]
-    with Path(retrieval, "questions.csv").open(encoding="utf-8") as file:
+    with (retrieval / "questions.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     questions = [{"corpus": names.index(r["corpus_id"]), "references": json.loads(r["references"])} for r in rows]
-    asked, points = embedded([row["question"] for row in rows], cache_folder), {}
-    print("| chunker | cap | mean tokens | over the cap | recall | IoU | recall, less Segue's | IoU, less Segue's |")
-    print("|---" * 8 + "|")
-    for size in SIZES:
-        results = []
-        for name, cap, chunks in chunkings(texts, size):
-            pieces = [texts[index][start:end] for index, start, end in chunks]
-            nearest = np.argsort(-asked @ embedded(pieces, cache_folder).T, axis=1, kind="stable")[:, :TOP]
-            scores = [recall_and_iou(q, [chunks[i] for i in top]) for q, top in zip(questions, nearest, strict=True)]
-            results.append((name, cap, np.array([count(piece) + 2 for piece in pieces]), np.array(scores)))
-        for name, cap, tokens, scores in results:
-            points.setdefault(name, []).append(means(scores))
-            cells = ["{:.1f} ({:.1f}–{:.1f})".format(*mean) for mean in means(scores)]
-            gaps = means(scores - results[-1][3])
-            cells += ["" if name == "Segue" else "{:+.1f} ({:+.1f} to {:+.1f})".format(*gap) for gap in gaps]
-            print(
-                f"| {name} | {cap} | {tokens.mean():.0f} | {(tokens > cap).sum()} | {' | '.join(cells)} |", flush=True
-            )
-    if picture:
-        plot(points, picture)
+    corpus_of = np.array([question["corpus"] for question in questions])
+    asked, first_scores = embedded([row["question"] for row in rows], folder), None
+    headings = ["chunker", "mean tokens", "recall", "IoU", f"recall over {chosen[0]}", f"IoU over {chosen[0]}", *names]
+    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    for name in chosen:
+        mean, chunks = at_size(texts, size, *chunkers(size)[name])
+        vectors = embedded([piece.embedded for _, piece in chunks], folder)
+        nearest = np.argsort(-asked @ vectors.T, axis=1, kind="stable")[:, :TOP]
+        retrieved = [[chunks[index] for index in top] for top in nearest]
+        scores = np.array(list(map(recall_and_iou, questions, retrieved)))
+        first_scores = scores if first_scores is None else first_scores
+        cells = [name, f"{mean:.0f}", *("{:.1f} ({:.1f}–{:.1f})".format(*figures) for figures in means(scores))]
+        cells += ["{:+.1f} ({:+.1f} to {:+.1f})".format(*gap) for gap in means(scores - first_scores)]
+        cells += [f"{scores[corpus_of == index, 0].mean():.1f}" for index in range(len(names))]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("retrieval", type=Path)
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("--size", type=int, default=110, help="the mean tokens in a chunk, special ones included")
+    parser.add_argument("--chunker", nargs="+", choices=list(chunkers(1)), default=list(chunkers(1)))
+    options = parser.parse_args()
+    main(options.retrieval, options.cache, options.size, options.chunker)
