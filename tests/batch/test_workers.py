@@ -95,7 +95,13 @@ def test_resume_needs_a_file(records, cli):
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_while_workers_start_is_quiet(records, tmp_path, number, status):
     arguments = command("chunk", records, "-o", tmp_path / "out.jsonl", "--jobs", 3)
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    process = subprocess.Popen(
+        arguments,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # a shell's background jobs ignore Ctrl-C
+    )
     while not workers_of(process):
         assert process.poll() is None
     os.killpg(process.pid, number)  # a terminal sends Ctrl-C to the workers too

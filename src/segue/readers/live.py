@@ -24,6 +24,7 @@ from segue.readers.transcripts.turns import TIME_OF_DAY, cues_of
 _BLOCK = 65536  # bytes read at once
 _PIPE_HEAD, _FILE_HEAD = 128, 2**20  # bytes that decide the encoding; waiting for more of a pipe would delay it
 _SHORT_HEAD, _LONG_HEAD = 200, 1000  # characters that decide the format: of plain prose, and of anything else
+_LONGEST_PREAMBLE = 20_000  # characters of blank lines and start-up messages that are waited through
 _LONGEST_LINE = 1_000_000
 _FIRST_RECORDS = 5  # which show the unit of their times
 _NOT_PLAIN_PROSE = re.compile(r"\d:\d\d|->|WEBVTT|\t|\A\W*[<\[{]|\A.{0,80}(?i:start|time)")
@@ -91,14 +92,15 @@ def _checked(pieces: Iterable[str]) -> Iterator[str]:
 def _read_head(pieces: Iterator[str]) -> tuple[str, list[str]]:
     """Give the text that decides the format, without a recogniser's start-up messages, and the pieces taken."""
     held: list[str] = []
-    head = ""
+    head, taken = "", 0
     for piece in pieces:
         held.append(piece)
+        taken += len(piece)
         head = (head + piece).lstrip("\ufeff \r\n")
         while (line := re.match(r"(.*)\n\s*", head)) and NOT_SPEECH.match(line[1]) and line[1][0].isalnum():
             head = head[line.end() :]
         size = _LONG_HEAD if _NOT_PLAIN_PROSE.search(head[:_SHORT_HEAD]) else _SHORT_HEAD
-        if len(head) >= size:
+        if len(head) >= size or taken > _LONGEST_PREAMBLE:
             return head[:size], held
     return head, held
 

@@ -53,10 +53,8 @@ def write_book(path, extra=None):
 
 
 def test_word_headings_tables_and_tracked_changes(tmp_path):
-    changed = (
-        "<w:p><w:del><w:r><w:delText>Old.</w:delText></w:r></w:del>"
+    changed = "<w:p><w:del><w:r><w:delText>Old.</w:delText></w:r></w:del>"
     changed += "<w:ins><w:r><w:t>New.</w:t></w:r></w:ins></w:p>"
-    )
     rows = [f"<w:tr><w:tc>{paragraph(a)}</w:tc><w:tc>{paragraph(b)}</w:tc></w:tr>" for a, b in ("AB", "12")]
     body = paragraph("Leave", "H") + changed + paragraph("Rates", "Own") + f"<w:tbl>{''.join(rows)}</w:tbl>"
     text = segue.read(write_word(tmp_path / "policy.DOCX", body)).text
