@@ -61,7 +61,7 @@ def test_names_stay_text_in_every_table():
     rows = list(csv.DictReader(format_reports(reports, "csv").splitlines()))
     assert [(row["corpus"], row["system"]) for row in rows[::4]] == [("one", f"'{name}"), ("two", f"'{name}")]
     assert float(rows[1]["pk_p"]) < 0.01 < float(rows[1]["pk"])
-    assert r"| one | =a\|b_1 & 50% \\x{\<i>} | 0.0 |" in format_reports(reports, "markdown")
+    assert r"| one | \=a\|b_1 & 50% \\x{\<i>} | 0.0 |" in format_reports(reports, "markdown")
     latex = format_reports(reports, "latex")
     assert r"two & =a\textbar{}b\_1 \& 50\% \textbackslash{}x\{\textless{}i\textgreater{}\} & 0.0 &" in latex
     assert r"poor & 75.0$^\dagger$ &" in latex

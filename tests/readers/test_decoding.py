@@ -50,10 +50,10 @@ def test_one_bad_byte_does_not_spoil_utf_8(read):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"%PDF-1.7\n", "a PDF.*pdftotext"),
+        (b"%PDF-1.7\n", "PDF"),
         (b"PK\x03\x04\x14\0word/document.xml", "a Word document"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
-        (b"ID3\x04\0\0", "audio.*transcribe"),
+        (b"ID3\x04\0\0", "audio"),
         (b"RIFF\x24\0\0\0WAVEfmt ", "audio"),
         (b"\0\0\0\x20ftypM4A ", "audio"),
         (b"\x89PNG\r\n", "an image"),

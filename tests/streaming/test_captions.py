@@ -65,12 +65,12 @@ def test_a_story_mark_closes_a_segment_at_once(segmenter):
     def feed():
         for number in count():
             sent.append(number)
-            mark = ">>> " if number == 12 else ""
+            mark = ">>> " if number == 30 else ""
             times = f"{stamp(2 * number, ',')} --> {stamp(2 * number + 2, ',')}"
             yield f"{number + 1}\n{times}\n{mark}THE TIDE CAME IN.\n\n"
 
-    assert next(segmenter.stream(feed())).end_time == 24
-    assert len(sent) < 20
+    assert next(segmenter.stream(feed())).end_time == 60
+    assert len(sent) < 38
 
 
 def test_an_endless_stream_keeps_few_cues(article, monkeypatch):

@@ -61,8 +61,10 @@ def test_stories_on_one_theme_get_a_thread_each(segmenter):
     assert [[match.document for match in thread] for thread in threads] == [[row, row + 24] for row in range(24)]
 
 
-def test_top_gives_the_biggest_threads(results):
-    assert [len(thread) for thread in segue.track(results[::-1], top=2)] == [3, 2]
+def test_top_gives_the_biggest_threads(segmenter, results):
+    results = [segmenter.split("Zebras graze."), *results]
+    assert [len(thread) for thread in segue.track(results)] == [1, 3, 2, 1]
+    assert [len(thread) for thread in segue.track(results, top=2)] == [3, 2]
 
 
 def test_a_state_file_carries_threads_to_the_next_run(results, tmp_path):

@@ -11,6 +11,8 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _LEGACY = ("cp1252", "gb18030", "cp932")
 # Markup often declares its encoding, and chardet then follows the declaration, so all of the web's are candidates.
 _MARKUP_SUFFIXES = (".html", ".htm", ".xhtml", ".xml", ".smi", ".sami")
+# Text may hold terminal codes and field separators, a few of which would make chardet call it binary.
+_SEPARATORS_AS_SPACES = bytes.maketrans(b"\x01\x1b\x1c\x1d\x1e\x1f", b"      ")
 _DECLARED = 0.95  # the confidence that chardet gives a declaration
 
 _TRANSCRIBE = "transcribe it first, with Whisper for example, and pass the transcript"
@@ -63,7 +65,7 @@ def detect_encoding(data: bytes, name: str, is_whole: bool = True) -> str:
     examined = max(1, len(data) if is_whole else len(data) - 1)
     is_markup = name.lower().endswith(_MARKUP_SUFFIXES)
     result = chardet.detect(
-        data,
+        data.translate(_SEPARATORS_AS_SPACES),
         encoding_era=chardet.EncodingEra.MODERN_WEB if is_markup else chardet.EncodingEra.ALL,
         max_bytes=examined,
         include_encodings=None if is_markup else _UNICODE + _LEGACY,

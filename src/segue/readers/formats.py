@@ -135,7 +135,7 @@ def _refuse_unread_format(source: Input) -> None:
 def _refuse_markup(source: Input, is_transcript: bool) -> None:
     """Refuse what no format claimed and is not prose either: a list of chapters, or some other XML."""
     if signatures.is_chapter_list(source) and not is_transcript:
-        raise InputError(
+        raise UnknownFormatError(
             f"{source.name}: is a list of chapters, not a transcript; convert or embed it with `segue chapters`, "
             "pass the transcript, or give --input-format"
         )
