@@ -39,7 +39,7 @@ class Segmenter:
     """
 
     def __init__(self, method: Method, foreign: Method | None = None, announced: bool = False) -> None:
-        """`foreign` reads text that is not English, if `method` cannot; a warning says so if `announced`."""
+        """Use `method`, or for other languages than English `foreign` if given, with a warning if `announced`."""
         self._method, self._foreign, self._announced = method, foreign, announced
 
     @property

@@ -74,7 +74,7 @@ _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_][\w-]+)?")
 
 
 def check_language(lang: str | None) -> str | None:
-    """The code alone, in lower case: de-DE and DE are de."""
+    """Check a language code, and reduce it to its plain form: "de-DE" and "DE" both become "de"."""
     if lang is None:
         return None
     if not isinstance(lang, str) or not (code := _CODE.fullmatch(lang)):
@@ -85,7 +85,7 @@ def check_language(lang: str | None) -> str | None:
 
 
 def guess(text: str) -> str:
-    """From stretches throughout the text, so that a foreign title or quotation does not decide."""
+    """Guess the language from samples throughout the text, so that a foreign title or quotation does not decide."""
     if len(text) > _SAMPLES * _SAMPLE_CHARACTERS:
         starts = (len(text) * (2 * part + 1) // (2 * _SAMPLES) - _SAMPLE_CHARACTERS // 2 for part in range(_SAMPLES))
         text = " ".join(text[start : start + _SAMPLE_CHARACTERS] for start in starts)
@@ -113,7 +113,7 @@ def _by_script(text: str) -> str | None:
 
 
 def _by_words(words: Counter[str], default: str, latin: bool) -> str:
-    """One word, however often it comes, is no language: each counts twice at most."""
+    """Guess the language by its common words. Each counts twice at most, so that one word cannot decide."""
     scores: defaultdict[str, float] = defaultdict(float, {default: 0.0})
     for word in sorted(words.keys() & _USERS.keys()):
         if (word[0] < "\u0370") == latin:

@@ -30,7 +30,7 @@ def make_titles(document: Document, edges: Sequence[int], given: Mapping[int, st
 
 
 def opens_with_introduction(document: Document, edges: Sequence[int]) -> bool:
-    """A short first chapter of English speech is greetings, which no phrase of its own describes."""
+    """Say whether English speech opens with a short chapter. That is usually greetings, which no phrase describes."""
     is_speech = document.sentence_times is not None or document.speakers is not None
     if len(edges) <= 3 or not is_speech or document.lang != ENGLISH:
         return False

@@ -9,7 +9,7 @@ def asset(name: str) -> str:
 
 
 def frame(title: str, styles: str, body: str) -> str:
-    """`styles` names the page's own style sheet; `body` is HTML."""
+    """Wrap `body`, which is HTML, in a whole page. `styles` names the page's own style sheet."""
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
