@@ -4,14 +4,14 @@ import json
 import logging
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, redirect_stderr
 from fnmatch import fnmatch
 from multiprocessing import active_children, get_context
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from segue.errors import InputError, SegueError
 from segue.papers import experiments, tables
@@ -49,6 +49,7 @@ def reproduce(
     check_output(work / "results.md", [path])
     waiting = [job for job in chosen if not bench.result(job).exists()]
     logger.info(f"{len(waiting)} of {len(chosen)} jobs remain to be run. Their progress is in {work / 'logs'}.")
+    bench.derive_corpora(waiting)
     failures = _run(bench, waiting, workers)
     done = {
         job.name: json.loads(bench.result(job).read_bytes())
@@ -63,7 +64,7 @@ def reproduce(
 def _prepare_folder(bench: Bench) -> None:
     """Make the output folder and record its preset, so that the results of two presets are never mixed."""
     record, identity = bench.work / "preset.json", json.dumps(bench.preset, sort_keys=True)
-    if record.exists() and record.read_text("utf-8") != identity:
+    if record.exists() and not _continues(json.loads(record.read_bytes()), bench.preset):
         raise InputError(f"{bench.work}: holds the results of another preset; choose another output folder")
     try:
         for name in ("results", "models", "logs"):
@@ -71,6 +72,20 @@ def _prepare_folder(bench: Bench) -> None:
     except OSError as error:
         raise InputError(f"{bench.work}: cannot be made ({error.strerror}); choose another output folder") from None
     write_text(record, identity)
+
+
+def _continues(recorded: Mapping[str, Any], preset: Mapping[str, Any]) -> bool:
+    """Tell whether a preset has the settings with which a folder's jobs were run.
+
+    A folder from before there were top-level jobs has no settings for them, and its jobs skipped no layers.
+    """
+    if recorded == preset:
+        return True
+    earlier = {family: dict(settings) for family, settings in preset.items() if family != "top-level"}
+    for settings in earlier.values():
+        if settings.get("skipped_layers") == 0:
+            del settings["skipped_layers"]
+    return recorded == earlier
 
 
 @contextmanager

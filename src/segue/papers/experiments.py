@@ -5,21 +5,22 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal
 
+from segue.papers.top_level import TOP_LEVEL
 from segue.training.recipe import TopicRecipe
 from segue.training.settings import load_recipe
 
-IN_DOMAIN, LANGUAGES, NEWS = (
-    ("choi", "rules", "wiki-en", "wikisection"),
-    ("wiki-de", "wiki-zh"),
-    ("news-reuters", "news-zh"),
-)
-TRANSFER_FROM, TRANSFER_TO = ("wiki-en", "wikisection"), ("wiki50", "cities", "elements", "clinical")
+TRANSFER_FROM, TRANSFER_TO = (TOP_LEVEL, "wiki-en", "wikisection"), ("wiki50", "cities", "elements", "clinical")
+IN_DOMAIN = ("choi", "rules", *TRANSFER_FROM)
+LANGUAGES, NEWS = ("wiki-de", "wiki-zh"), ("news-reuters", "news-zh")
+WORD_VECTORS = "word-vectors.bin"  # a file of pretrained English vectors, beside the corpora
 SHORT_TESTS, SEEDS = ("wiki-en", "talks-bitcoin", "podcasts", "news-reuters"), (0, 1, 2)
 TOPICS, CELLS = (50, 100, 150, 200), (256, 512, 768, 1024)
 FULL, FULL_SIZE = "aux-rsa", "aux-rsa-full-size"
+SUBSETS = "subsets"  # in a result on `choi`, the key of each document's subset
 _SOME_POINTS = ((50, 256), (150, 256), (200, 256))  # of the grid; each network's default size is run too
 
 _BASIC = {"coherence": False, "attention": False}
+_PRETRAINED = {"word_vectors": WORD_VECTORS}
 _NO_ENCODER = {"encoder": ""}  # these systems have no encoder, even if the preset names one
 # Each system's recipe, and its settings.
 XING: Mapping[str, tuple[str, Mapping[str, Any]]] = {
@@ -42,7 +43,7 @@ SHORT: Mapping[str, Mapping[str, Any]] = {
     "topics": {"network.topics": 0.05},
 }
 
-Family = Literal["xing", "full-size", "yu", "fast", "untrained"]
+Family = Literal["xing", "top-level", "full-size", "yu", "fast", "untrained"]
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,14 @@ def jobs(whole_grids: bool) -> Iterator[Job]:
     for corpus in (*IN_DOMAIN, *LANGUAGES):
         tests = TRANSFER_TO if corpus in TRANSFER_FROM else ()
         for system, (recipe, settings) in XING.items():
-            if _paper_reports(system, corpus):
+            if corpus == TOP_LEVEL:
+                yield Job("xing", corpus, system, recipe, "top-level", {**settings, **_PRETRAINED}, tests)
+            elif _paper_reports(system, corpus):
                 yield Job("xing", corpus, system, recipe, "xing", settings, tests)
         for method in ("random",) if corpus in LANGUAGES else ("random", "bayesseg", "graphseg"):
             yield Job("xing", corpus, method, method, "untrained", tests=tests)
+        if corpus not in LANGUAGES:
+            yield Job("xing", corpus, "graphseg-pretrained", "graphseg", "untrained", _PRETRAINED, tests)
     for corpus in NEWS:
         yield Job("yu", corpus, "fast")
         for network in ("slstm", "wlstm", "dnn"):

@@ -7,6 +7,7 @@ XING: dict[str, tuple[float | None, ...]] = {
     "random": (49.4, 50.6, 51.3, 52.7, 47.1, 50.1, 44.1, 48.7, 52.2),
     "bayesseg": (20.8, 41.5, 39.5, 49.2, 36.2, 35.6, 57.2, _, _),
     "graphseg": (6.6, 39.3, 44.9, 63.6, 40.0, 49.1, 64.6, _, _),
+    "graphseg-pretrained": (6.6, 39.3, 44.9, 63.6, 40.0, 49.1, 64.6, _, _),
     "sector": (_, _, 12.7, 28.6, 33.4, 42.8, 36.9, _, _),
     "transformer": (4.8, 9.6, 13.6, 29.3, 20.2, 45.2, 35.6, _, _),
     "textseg": (1.04, 7.74, 12.62, 28.5, 19.8, 43.9, 36.6, _, _),
@@ -38,5 +39,5 @@ YU = {
 
 
 def xing(system: str, corpus: str) -> float | None:
-    """Give the Pk that Xing et al. print, if any. Our `wiki-en` stands in for their SECTION."""
-    return XING[system][XING_COLUMNS.index("wikisection" if corpus == "wiki-en" else corpus)]
+    """Give the Pk that Xing et al. print, if any. Our English Wikipedia corpora stand in for their SECTION."""
+    return XING[system][XING_COLUMNS.index("wikisection" if corpus.startswith("wiki-en") else corpus)]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from segue.evaluation.corpora import read_corpus
@@ -11,7 +11,8 @@ from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.report import Report
 from segue.models.folder import open_folder
 from segue.models.neural import find_folder
-from segue.papers.experiments import Job
+from segue.papers.experiments import SUBSETS, Job
+from segue.papers.top_level import SOURCE, TOP_LEVEL, write_top_level
 from segue.scoring.decoding import DecodingMethod
 from segue.scoring.methods import ModelRequest, load_method
 from segue.scoring.trained.hierarchical import HierarchicalFeaturizer
@@ -45,15 +46,31 @@ class Bench:
         """Give the folder of a job's model."""
         return self.work / "models" / job.name
 
+    def corpus(self, name: str) -> Path:
+        """Give the folder of a corpus. The top-level view of Wikipedia is derived, unless it is among the corpora."""
+        given = self.corpora / name
+        return self.work / "corpora" / name if name == TOP_LEVEL and not given.is_dir() else given
+
+    def derive_corpora(self, jobs: Iterable[Job]) -> None:
+        """Write the derived corpora that these jobs read."""
+        if any(job.corpus == TOP_LEVEL for job in jobs) and not (self.corpora / TOP_LEVEL).is_dir():
+            write_top_level(self.corpora / SOURCE, self.corpus(TOP_LEVEL))
+
     def recipe(self, job: Job) -> Recipe | SystemRecipe | None:
         """Load a job's recipe, with the preset's settings and then the job's own applied."""
         settings = {**self.preset.get(job.family or "", {}), **job.settings, "name": job.system}
         if job.family == "fast":
             settings.pop("most_sentences", None)
+        if "word_vectors" in job.settings:
+            settings["word_vectors"] = str(self.corpora / job.settings["word_vectors"])
         return load_recipe(job.recipe, settings) if job.recipe else None
 
     def can_run(self, job: Job) -> bool:
-        """Tell whether the corpora that a job trains on are present."""
+        """Tell whether the corpora that a job trains on, and its word vectors, are present."""
+        if "word_vectors" in job.settings and not (self.corpora / job.settings["word_vectors"]).is_file():
+            return False
+        if job.corpus == TOP_LEVEL and (self.corpora / SOURCE).is_dir():
+            return True
         recipe = self.recipe(job)
         needed = [source.name for source in recipe.sources] if isinstance(recipe, Recipe) else [job.corpus]
         return all((self.corpora / name).is_dir() for name in needed)
@@ -66,8 +83,8 @@ class Bench:
         # Choices about `fast` are made on dev; the papers' figures are reported on test.
         split = "dev" if job.family == "fast" else "test"
         result: dict[str, Any] = {"version": 1}
-        for name in (name for name in (job.corpus, *job.tests) if (self.corpora / name).is_dir()):
-            report = Report(name, read_corpus(self.corpora / name, split))
+        for name in (name for name in (job.corpus, *job.tests) if self.corpus(name).is_dir()):
+            report = Report(name, read_corpus(self.corpus(name), split))
             segmenter = load() if recipe is None else self._segmenter(model, recipe, report.documents)
             report.add_model("", segmenter)
             if isinstance(recipe, TuningRecipe) and job.paper == "xing":
@@ -79,6 +96,8 @@ class Bench:
                 d.id.partition(":")[0] if name in _GROUPED_CORPORA else row for row, d in enumerate(report.documents)
             ]
             result[name] = {system.name: _pooled(system.counts, units) for system in systems}
+            if name == "choi":
+                result[name][SUBSETS] = [_choi_subset(document.id) for document in report.documents]
             if isinstance(recipe, TopicRecipe) and any(document.topics for document in report.documents):
                 result[name]["topics"] = _topic_purity(segmenter, report)
         write_text(self.result(job), json.dumps(result, separators=(",", ":")))
@@ -89,7 +108,7 @@ class Bench:
             # This network is too small to gain from a GPU, so it leaves the GPU to the other jobs.
             TrainingRun(data.recipe, [first_of(part, most) for part in data.train], data.dev, model, "cpu").start()
         else:
-            train_system(recipe, *own_splits(self.corpora / job.corpus, recipe.seed), model, self.device)
+            train_system(recipe, *own_splits(self.corpus(job.corpus), recipe.seed), model, self.device)
 
     def _segmenter(
         self, model: Path, recipe: Recipe | SystemRecipe, documents: Sequence[LabelledDocument]
@@ -103,10 +122,16 @@ class Bench:
         folder = find_folder(model)
         method = load_method(ModelRequest(folder.method, folder))
         assert isinstance(method, DecodingMethod)
-        encoder = FrozenEncoder(open_folder(model)[1]["training"]["recipe"]["encoder"], torch_device(self.device))
+        trained = open_folder(model)[1]["training"]["recipe"]
+        encoder = FrozenEncoder(trained["encoder"], torch_device(self.device), trained.get("skipped_layers", 0))
         encoder.prepare([sentence for document in documents for sentence in document.sentences])
         assert isinstance(method.read, HierarchicalFeaturizer)
         return Segmenter(replace(method, read=replace(method.read, encode=encoder)))
+
+
+def _choi_subset(document_id: str) -> str:
+    """Give the range of segment lengths that Choi's file paths name, such as "3-5" in "1/3-5/36.ref"."""
+    return PurePosixPath(document_id).parent.name
 
 
 def _pooled(counts: Any, units: Iterable[object]) -> list[list[int]]:

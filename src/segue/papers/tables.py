@@ -15,6 +15,7 @@ _NAMES = {
     "random": "Random",
     "bayesseg": "BayesSeg",
     "graphseg": "GraphSeg",
+    "graphseg-pretrained": "GraphSeg, pretrained word vectors",
     "sector": "Sector",
     "transformer": "hierarchical Transformer",
     "textseg": "TextSeg",
@@ -88,6 +89,21 @@ def _xing_table(results: _Results, title: str, pairs: Sequence[tuple[str, str]])
         rows.append([_NAMES[system] + _TOLD, *(_cell(results.get(a, system, b, _TOLD), "pk") for a, b in pairs)])
     note = "Pk; lower is better. In brackets, the published figure. † differs from Basic."
     yield from _table(title, note, ["system", *(f"`{b}`" for _, b in pairs)], rows)
+
+
+def _subset_table(results: _Results) -> Iterator[str]:
+    """Write the table of the untrained methods on each of Choi's subsets."""
+    by_system: dict[str, dict[str, list[Any]]] = {}
+    for system in ("bayesseg", "graphseg", "graphseg-pretrained"):
+        if subsets := results.get("choi", system, variant=experiments.SUBSETS):
+            for subset, counts in zip(subsets, results.get("choi", system), strict=True):
+                by_system.setdefault(system, {}).setdefault(subset, []).append(counts)
+    documents = {name: len(rows) for own in by_system.values() for name, rows in own.items()}
+    names = sorted(documents, key=lambda name: [part.zfill(4) for part in name.split("-")])
+    rows = [[_NAMES[system], *(_cell(own.get(name), "pk") for name in names)] for system, own in by_system.items()]
+    note = "Pk. A subset is named by the sentences in its segments, with its number of test documents in brackets."
+    head = ["system", *(f"{name} ({documents[name]})" for name in names)]
+    yield from _table("Untrained methods on the subsets of `choi`", note, head, rows)
 
 
 def _fast_table(results: _Results) -> Iterator[str]:
@@ -174,6 +190,7 @@ def page(done: Mapping[str, Any], preset: Mapping[str, Mapping[str, Any]]) -> st
         if listed
         else "Every recipe is at its own sizes.",
         *_xing_table(results, "Xing et al.: in one domain", [(corpus, corpus) for corpus in experiments.IN_DOMAIN]),
+        *_subset_table(results),
     ]
     for source in experiments.TRANSFER_FROM:
         parts += _xing_table(

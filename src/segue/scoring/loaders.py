@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
+from functools import partial
 from typing import Any
 
 from segue.errors import ModelError
@@ -45,7 +46,10 @@ def load_ddcrp(request: ModelRequest) -> DecodingMethod:
 
 def load_graphseg(request: ModelRequest) -> DecodingMethod:
     graphseg.require_libraries()
-    return decoding_method(request, graphseg.relatedness, graphseg.GraphSeg())
+    folder, featurizer = request.folder, partial(graphseg.relatedness)
+    if folder is not None and graphseg.VECTORS in folder.hashes:
+        featurizer = partial(graphseg.relatedness, word_vectors=graphseg.WordVectors(folder))
+    return decoding_method(request, featurizer, graphseg.GraphSeg())
 
 
 def load_random(request: ModelRequest) -> DecodingMethod:

@@ -62,7 +62,7 @@ METHODS = {
     "texttiling": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
     "dp": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
     "bayesseg": MethodRow("segue.scoring.loaders:load_bayesseg"),
-    "graphseg": MethodRow("segue.scoring.loaders:load_graphseg"),
+    "graphseg": MethodRow("segue.scoring.loaders:load_graphseg", trainer="segue.training.systems:tune_graphseg"),
     "ddcrp": MethodRow("segue.scoring.loaders:load_ddcrp"),
     "random": MethodRow("segue.scoring.loaders:load_random", trainer="segue.training.systems:count_boundaries"),
     "labeller": _HIERARCHICAL,

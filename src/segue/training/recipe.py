@@ -106,6 +106,7 @@ class TuningRecipe(SystemRecipe):
     """A method that has only constants to tune."""
 
     embedding: Literal["words", "static"] = "words"
+    word_vectors: str = ""  # a file, whose vectors GraphSeg compares in place of those of `fast`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +118,7 @@ class HierarchyRecipe(SystemRecipe):
     width: int = 300  # the width of learnt word vectors
     vocabulary: int = 50_000
     encoder: str = "bert"  # a Hugging Face name or folder; "bert" and "minilm" go by the corpus's language
+    skipped_layers: int = 0  # how many of the encoder's last layers are left out
     hidden: int = 256
     layers: int = 2
     coherence: bool = True  # AUX

@@ -12,7 +12,7 @@ from segue.models.encoder import NAME as ENCODER
 from segue.models.neural import CONVOLUTIONAL
 from segue.scoring.methods import METHODS, untrained_methods
 from segue.support.files import AnyPath, as_path, read_bytes, shorten
-from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe
+from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe, TuningRecipe
 
 _BUNDLED = Path(__file__).parent / "recipes"
 # Any other fraction lies from 0 to 1, and any other whole number is positive.
@@ -23,6 +23,7 @@ _RANGES = {
     "interviews": (0, 1000),
     "hidden": (4, 4096),
     "layers": (1, 12),
+    "skipped_layers": (0, 100),
     "cells": (1, 8192),
     "classes": (3, 10_000),
     "word_dropout": (0, 0.9),
@@ -70,6 +71,8 @@ def _conflict(recipe: Recipe | SystemRecipe) -> str | None:
         return f"hidden is {recipe.hidden}; it must be a multiple of 4"
     if isinstance(recipe, TopicRecipe) and recipe.openings and recipe.method != "slstm":
         return "openings is true, which only the method 'slstm' can learn; set it to false"
+    if isinstance(recipe, TuningRecipe) and recipe.word_vectors and recipe.method != "graphseg":
+        return "word_vectors is set, which of the untrained methods only 'graphseg' reads; leave it out"
     if isinstance(recipe, Recipe):
         if recipe.encoder not in ("", ENCODER):
             return f"encoder is {shorten(recipe.encoder)}; use {ENCODER!r}, or leave it out"

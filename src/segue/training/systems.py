@@ -2,20 +2,27 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.folder import write_folder
+from segue.scoring.baselines import graphseg
 from segue.scoring.baselines.chance import Chance
 from segue.scoring.decoding import DecodingMethod
 from segue.scoring.loaders import SETTINGS, constants
 from segue.scoring.methods import METHODS, ModelRequest, load_method
+from segue.scoring.terms import content_words
 from segue.training.data import TrainingRun, language_of, sampled
+from segue.training.hierarchical.vectors import read_vectors
 from segue.training.recipe import SystemRecipe
 from segue.training.tuning import Dev
 from segue.training.workspace import workspace
 
+_COMMONEST_WORDS = 100_000  # of a file of word vectors, which GraphSeg keeps beside the training words
 # From the training documents, the dev set and a folder for checkpoints, to the model's files and its dev scores.
 _Fit = Callable[[Sequence[LabelledDocument], Dev, Path], tuple[Mapping[str, Any], Mapping[str, Any]]]
 
@@ -42,6 +49,24 @@ def tune_decoder(run: TrainingRun) -> None:
         if METHODS[run.recipe.method].takes_embedding:
             settings["embedding"] = run.recipe.embedding
         return {SETTINGS: settings}, {}
+
+    _fit_and_write(run, fit)
+
+
+def tune_graphseg(run: TrainingRun) -> None:
+    """Tune GraphSeg's constants. If the recipe names word vectors, they are used, and kept in the folder."""
+    if not run.recipe.word_vectors:
+        tune_decoder(run)
+        return
+    graphseg.require_libraries()
+
+    def fit(train: Sequence[LabelledDocument], dev: Dev, work: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+        words = {word for document in train for sentence in document.sentences for word in content_words(sentence)}
+        found = read_vectors(run.recipe.word_vectors, words, _COMMONEST_WORDS)
+        files = {graphseg.VOCABULARY: list(found), graphseg.VECTORS: np.array(list(found.values()), np.float16)}
+        vectors = graphseg.WordVectors(write_folder(work / "vectors", run.recipe.name, run.recipe.method, files))
+        decoder = dev.tuned(graphseg.GraphSeg(), dev.read(partial(graphseg.relatedness, word_vectors=vectors)))
+        return files | {SETTINGS: {"decoder": constants(decoder)}}, {}
 
     _fit_and_write(run, fit)
 

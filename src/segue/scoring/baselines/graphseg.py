@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import pairwise
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from segue.errors import missing_extra
 from segue.evidence import Passage
 from segue.models.embeddings import unit
+from segue.models.folder import ModelFolder
 from segue.models.neural import fast_for
 from segue.scoring.decoding import Decision
 from segue.scoring.terms import content_words, numbered
 from segue.support.arrays import Floats, running_total
 
+VOCABULARY, VECTORS = "vocabulary.json", "vectors.npy"
 _MAX_DISTANCE = 10  # sentences that are further apart than this are not compared
 _MAX_WORDS = 40  # that are read from each sentence
 
@@ -26,10 +29,33 @@ def require_libraries() -> None:
         raise missing_extra("GraphSeg", "graphseg")
 
 
-def relatedness(passage: Passage) -> Floats:
+@dataclass(frozen=True)
+class WordVectors:
+    """The pretrained word vectors in a model folder. A word that has none is related only to itself."""
+
+    folder: ModelFolder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WordVectors, (self.folder,)
+
+    @cached_property
+    def _table(self) -> tuple[dict[str, int], Floats]:
+        words, vectors = self.folder.json(VOCABULARY), self.folder.array(VECTORS)
+        if not isinstance(words, list) or vectors.ndim != 2 or len(vectors) != len(words):
+            raise self.folder.damaged("its words do not match its vectors")
+        return {str(word): row for row, word in enumerate(words)}, np.pad(vectors, ((0, 1), (0, 0)))
+
+    def __call__(self, words: Sequence[str]) -> Floats:
+        rows, vectors = self._table
+        found: Floats = vectors[[rows.get(word, -1) for word in words]].astype(np.float32)
+        return found
+
+
+def relatedness(passage: Passage, word_vectors: WordVectors | None = None) -> Floats:
     """Compute the relatedness of sentences i and i + d, at [i, d].
 
-    It is the score of the best alignment of their words, weighted by information content.
+    It is the score of the best alignment of their words, weighted by information content. Without `word_vectors`,
+    words are compared by the static embeddings of `fast`.
     """
     from scipy.optimize import linear_sum_assignment
 
@@ -38,8 +64,10 @@ def relatedness(passage: Passage) -> Floats:
     related = np.zeros((len(tokens), _MAX_DISTANCE + 1))
     if not len(tokens.ids):
         return related
-    pieces = table.tokenize(list(dict.fromkeys(word for sentence in words for word in sentence)))
-    vectors, information = unit(table.sums(pieces)), np.zeros(len(pieces))
+    distinct = list(dict.fromkeys(word for sentence in words for word in sentence))
+    pieces = table.tokenize(distinct)
+    vectors = unit(table.sums(pieces) if word_vectors is None else word_vectors(distinct))
+    information = np.zeros(len(pieces))
     # A token's weight is s / (s + its frequency), so this is minus the log of that frequency, from 0 to 1.
     weights = np.clip(table.weights[pieces.ids], 1e-3, 1 - 1e-3)
     np.maximum.at(information, pieces.owners(), 0.5 + np.log(weights / (1 - weights)) / 14)
@@ -47,7 +75,8 @@ def relatedness(passage: Passage) -> Floats:
     for row in np.flatnonzero(tokens.lengths).tolist():
         end = min(len(tokens), row + _MAX_DISTANCE + 1)
         own, later = tokens.ids[offsets[row] : offsets[row + 1]], tokens.ids[offsets[row + 1] : offsets[end]]
-        pairs = (vectors[own] @ vectors[later].T) * np.minimum(information[own, None], information[later])
+        cosines = np.where(own[:, None] == later, 1.0, vectors[own] @ vectors[later].T)
+        pairs = cosines * np.minimum(information[own, None], information[later])
         for distance, (a, b) in enumerate(pairwise(running_total(tokens.lengths[row + 1 : end]).tolist()), 1):
             if b > a:
                 aligned = pairs[:, a:b][linear_sum_assignment(pairs[:, a:b], maximize=True)].sum()
@@ -64,9 +93,9 @@ class GraphSeg:
     clique: int = 3  # the fewest sentences in a clique that counts
 
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {
-        "threshold": (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6),
-        "shortest": (1, 2, 3, 4, 6, 9),
-        "clique": (2, 3),
+        "threshold": (0.04, 0.06, 0.08, 0.1, 0.125, 0.15, 0.175, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8),
+        "shortest": (1, 2, 3, 4, 5, 6, 9, 13, 18),
+        "clique": (2, 3, 4),
     }
 
     def decide(self, related: Floats, count: int | None) -> Decision:

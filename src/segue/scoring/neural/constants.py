@@ -25,5 +25,5 @@ class DecisionConstants(NamedTuple):
 
 CONSTANTS = {
     RECURRENT: DecisionConstants(700, 0.6, 0.4, 3.0, 0.12, 0.15, 0.4, 0.03, 0.4),
-    CONVOLUTIONAL: DecisionConstants(700, 0.6, 0.4, 3.0, 0.12, 0.15, 0.4, 0.03, 0.4),
+    CONVOLUTIONAL: DecisionConstants(700, 0.4, 0.4, 2.0, 0.18, 0.15, 0.4, 0.03, 0.4),
 }

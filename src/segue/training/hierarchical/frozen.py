@@ -45,28 +45,30 @@ def member_for(family: str, lang: str) -> str:
 
 
 class _Pooled(nn.Module):
-    """Wraps an encoder so that it gives the mean of its last layer's states."""
+    """Wraps an encoder so that it gives the mean of one layer's states."""
 
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, model: nn.Module, skipped_layers: int) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.skipped_layers = model, skipped_layers
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         real = real_steps(lengths, ids.shape[1])
         # The mask is given as a bias on the attention scores, so that the export has no data-dependent branch.
         bias = (real[:, None, None, :].float() - 1) * 1e4
-        states: Tensor = self.model(input_ids=ids, attention_mask=bias)[0]
+        found = self.model(input_ids=ids, attention_mask=bias, output_hidden_states=True)
+        states: Tensor = found.hidden_states[-1 - self.skipped_layers] if self.skipped_layers else found[0]
         return (states.float() * real[..., None]).sum(dim=1) / lengths[:, None]
 
 
 class FrozenEncoder:
     """Gives the vectors of sentences, computing each block of them only once across runs."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
-        self._name, self._device = name, device
+    def __init__(self, name: str, device: torch.device, skipped_layers: int = 0) -> None:
+        self._name, self._device, self._skipped_layers = name, device, skipped_layers
         # A local folder's files may change under the same name.
         files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
-        identity = repr([name, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
+        versions = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        identity = repr([name, skipped_layers, *versions])
         self._cache = cache_folder(f"{Path(name).name[:80]}-{hashlib.sha256(encode(identity)).hexdigest()[:8]}")
         self._known: dict[str, Floats] = {}
 
@@ -77,8 +79,10 @@ class FrozenEncoder:
             raise ModelError(
                 f"{self._name!r} has over {_MAX_PARAMETERS:,} weights, too many to export; choose a smaller one"
             )
+        if self._skipped_layers > (layers := model.config.num_hidden_layers):
+            raise ModelError(f"skipped_layers is {self._skipped_layers}, and {self._name!r} has {layers}; skip fewer")
         definition = json.loads(tokenizer.backend_tokenizer.to_str()) | {"truncation": None, "padding": None}
-        return _Pooled(model).eval(), Tokenizer(json.dumps(definition))
+        return _Pooled(model, self._skipped_layers).eval(), Tokenizer(json.dumps(definition))
 
     def prepare(self, sentences: Sequence[str]) -> None:
         """Embed these sentences, or read them from the cache.

@@ -150,7 +150,7 @@ def run(
     torch.manual_seed(recipe.seed)
     headings = Headings(train, recipe.classes) if recipe.method == "sector" else None
     vocabulary, vectors = _word_vectors(train, recipe)
-    encoder = FrozenEncoder(recipe.encoder, device) if recipe.encoder else None
+    encoder = FrozenEncoder(recipe.encoder, device, recipe.skipped_layers) if recipe.encoder else None
     training, held_out = (
         TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents)
     )
