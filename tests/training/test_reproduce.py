@@ -1,5 +1,6 @@
 """The papers' experiments, and the command that runs them."""
 
+import json
 import shutil
 import tomllib
 
@@ -7,8 +8,10 @@ import pytest
 
 pytest.importorskip("torch")
 
+from segue.evaluation.labelled import LabelledDocument
 from segue.papers import experiments
 from segue.papers.running import Bench
+from segue.papers.top_level import top_level_record
 
 
 @pytest.mark.parametrize(("preset", "encoder"), [("small", "minilm"), ("paper", "bert")])
@@ -35,3 +38,46 @@ def test_reproduce_writes_the_tables_and_resumes(folder, tmp_path, cli):
     assert all(part in page for part in ("| Basic |", " (49.4) |", "| HMM with language models | 100.0 | 63.7 |"))
     assert "0 of 3 jobs" in cli(*command)[2]
     assert "another preset" in cli(*command[:4])[2]
+
+
+def test_the_top_level_view_drops_the_preface_and_the_subsections():
+    titles, levels = ["", "Life", "Youth", "Work", "Legacy"], [2, 3, 2, 2]
+    article = LabelledDocument("a", list("abcdefgh"), [2, 3, 5, 7], titles=titles, levels=levels)
+    assert top_level_record(article) == {
+        "id": "a",
+        "sentences": list("cdefgh"),
+        "boundaries": [3, 5],
+        "titles": ["Life", "Work", "Legacy"],
+    }
+    assert top_level_record(LabelledDocument("b", list("abc"), [1, 2], titles=titles[:3], levels=[1, 2])) is None
+
+
+def test_top_level_jobs_derive_their_corpus_read_word_vectors_and_transfer(folder, tmp_path, cli):
+    corpora = tmp_path / "corpora"
+    for name, splits in (("wiki-en-levels", ("train", "dev", "test")), ("cities", ("test",))):
+        (corpora / name).mkdir(parents=True)
+        for split in splits:
+            records = map(json.loads, (folder / "made/train.jsonl").read_text().splitlines())
+            lines = [json.dumps(record | {"levels": [1, 1, 1]}) for record in records]
+            (corpora / name / f"{split}.jsonl").write_text("\n".join(lines))
+    (corpora / experiments.WORD_VECTORS).write_text("3 2\nthe 1 0\nnext 0 1\n. 1 1\n")
+    (tmp_path / "tiny.toml").write_text("top-level = {hidden = 8, layers = 1, epochs = 15, rate = 0.02}")
+    work = tmp_path / "work"
+    assert cli("reproduce", corpora, "-o", work, "--preset", tmp_path / "tiny.toml", "--only", "*.textseg")[0] == 0
+    assert json.loads((work / "models/wiki-en-top.textseg/vocabulary.json").read_text()) == ["the", "next", "."]
+    page = (work / "results.md").read_text()
+    assert "| TextSeg | 0.00 (12.62) |" in page
+    assert "transfer from `wiki-en-top`" in page
+
+
+def test_a_folder_from_before_the_top_level_jobs_resumes(folder, root, tmp_path, cli):
+    corpus = shutil.copytree(folder / "made", tmp_path / "corpora/choi")
+    records = map(json.loads, (corpus / "dev.jsonl").read_text().splitlines())
+    lines = [json.dumps(record | {"id": f"1/{'9-11' if n else '3-5'}/{n}.ref"}) for n, record in enumerate(records)]
+    (corpus / "test.jsonl").write_text("\n".join(lines))
+    earlier = tomllib.loads((root / "src/segue/papers/presets/small.toml").read_text())
+    del earlier["top-level"], earlier["xing"]["skipped_layers"], earlier["full-size"]["skipped_layers"]
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/preset.json").write_text(json.dumps(earlier))
+    assert cli("reproduce", tmp_path / "corpora", "-o", tmp_path / "work", "--only", "choi.bayesseg")[0] == 0
+    assert "| system | 3-5 (1) | 9-11 (5) |" in (tmp_path / "work/results.md").read_text()

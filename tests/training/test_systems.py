@@ -13,7 +13,10 @@ torch = pytest.importorskip("torch")
 
 import segue
 from segue.evaluation.corpora import read_corpus
+from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import Tokens
+from segue.models.neural import find_folder
+from segue.scoring.methods import ModelRequest, load_method
 from segue.scoring.trained.topics import by_word
 from segue.training.hierarchical import (
     frozen,
@@ -154,6 +157,34 @@ def test_the_exported_encoder_gives_the_mean_of_its_states(folder):
     encoder = frozen.FrozenEncoder(str(folder / "teacher"), torch.device("cpu"))
     for embed in (encoder._exported, encoder._with_torch):
         np.testing.assert_allclose(embed(sentences), alone, atol=1e-4)
+
+
+def test_the_encoder_can_stop_before_its_last_layer(folder, tmp_path):
+    model, tokenizer = frozen.load_encoder(str(folder / "teacher"))
+    model.config.num_hidden_layers = 3
+    torch.manual_seed(0)
+    deeper = type(model)(model.config).eval()
+    for part in (deeper, tokenizer):
+        part.save_pretrained(tmp_path)
+    with torch.no_grad():
+        layers = deeper(torch.tensor([tokenizer("the tide.")["input_ids"]]), output_hidden_states=True).hidden_states
+    for skipped, states in ((0, layers[3]), (1, layers[2])):
+        encoder = frozen.FrozenEncoder(str(tmp_path), torch.device("cpu"), skipped)
+        np.testing.assert_allclose(encoder._exported(["the tide."]), states.mean(dim=1), atol=1e-5)
+    with pytest.raises(segue.ModelError, match=r"skipped_layers is 4, and .* has 3"):
+        frozen.FrozenEncoder(str(tmp_path), torch.device("cpu"), 4).files()
+
+
+def test_graphseg_keeps_its_word_vectors_and_relates_words_by_them(folder, tmp_path):
+    (tmp_path / "words.vec").write_text("4 2\ntide 1 0\nlamp 1 0\nreef 0 1\nlens 0 1\n")
+    settings = {"word_vectors": str(tmp_path / "words.vec")}
+    model = segue.train(folder / "made", output=tmp_path / "model", recipe="graphseg", settings=settings)
+    (tmp_path / "words.vec").unlink()
+    method = pickle.loads(pickle.dumps(load_method(ModelRequest("graphseg", find_folder(model)))))
+    related = method.read(LabelledDocument("", ["Tide.", "Lamp.", "Reef.", "Zebra.", "Zebra."], []).passage())
+    assert (related[:4, 1] > 0).tolist() == [True, False, False, True]
+    with pytest.raises(segue.InputError, match="only 'graphseg' reads"):
+        load_recipe("bayesseg", settings)
 
 
 def test_an_encoder_may_lack_its_pooler_but_no_layer(folder, tmp_path):
