@@ -53,9 +53,8 @@ def main(corpora, megabytes="10"):
     with tempfile.TemporaryDirectory() as folder:
         for name, unit in SHAPES.items():
             path = Path(folder, "shape.md" if unit[0] in ">|-" else "shape.txt")
-            path.write_text(
-                "| a | b | c |\n|-|-|-|\n" * (unit[0] == "|") + unit * (size // len(unit.encode())), "utf-8"
-            )
+            header = "| a | b | c |\n|-|-|-|\n" if name == "a table" else ""
+            path.write_text(header + unit * (size // len(unit.encode())), "utf-8")
             row(name, path, size)
         if not os.fork():  # a command's peak memory counts that of the process that starts it
             write_articles(corpora, Path(folder, "articles.txt"), 10 * size)

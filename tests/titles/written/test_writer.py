@@ -44,6 +44,11 @@ def test_malformed_and_repeated_candidates_are_passed_over(monkeypatch, segmente
     assert "lettuces" not in third.lower()
 
 
+def test_a_heading_is_preferred_to_a_slightly_likelier_spoken_sentence():
+    candidates = [Candidate("We could not stop them", -2.0), Candidate("Slugs in the lettuce", -3.5)]
+    assert writer.rank(candidates) == ["Slugs in the lettuce", "We could not stop them"]
+
+
 def test_another_language_keeps_its_phrases(monkeypatch, segmenter):
     german = ["Wir sprechen über den Garten, und das ist nicht leicht, weil die Schnecken auch da sind. " * 3]
     with pytest.warns(segue.SegueWarning, match="only in English"):

@@ -17,14 +17,15 @@ from segue.titles.casing import capitalise, is_all_capitals, title_case
 from segue.titles.extracted import repeats, title_stems
 from segue.titles.written.base import SMOLLM2
 from segue.titles.written.language_model import LanguageModel
-from segue.titles.written.prompts import TermWeights, content_words, make_prompt, term, term_weights, terms, tidy
+from segue.titles.written.prompts import content_words, make_prompt, term, term_weights, tidy
 from segue.titles.written.search import Candidate, Vocabulary, search
 
 METHOD, UPDATES = "title-writer", "updates.npz"
 _FEWEST_WORDS = 20  # a shorter segment keeps its phrase
 _LONGEST_WORD = 40  # characters; this bounds the prompt, which is measured in words
 _LONGEST_TITLE = 70  # characters
-_WORD_BONUS, _COVERAGE_BONUS = 0.5, 1.0
+_WORD_BONUS, _SPOKEN_COST = 0.15, 3.0  # in log probability; tuned on the dev splits of unfamiliar shows
+_SPOKEN = re.compile(r"\b(?:I|me|my|we|our|us|you|your|it|this|that|is|are|was)\b|'(?:re|ve|m)\b", re.I)
 
 
 @cache
@@ -53,7 +54,7 @@ def write_titles(document: Document, edges: Sequence[int], ours: Sequence[str], 
             ):
                 if index not in kept and len(chapter.split()) >= _FEWEST_WORDS:
                     found = search(model, make_prompt(chapter, weights, index, len(ours)), Vocabulary(chapter))
-                    title = _first_new(rank(found, weights), titles, index)
+                    title = _first_new(rank(found), titles, index)
                     titles[index] = title_case(title, ENGLISH) if is_all_capitals(text) else title
                 advance(1)
     return _with_fallbacks(document, edges, titles)
@@ -64,16 +65,16 @@ def _readable(text: str) -> str:
     return tidy(" ".join(word for word in without_surrogates(text).split() if len(word) <= _LONGEST_WORD))
 
 
-def rank(candidates: Iterable[Candidate], weights: TermWeights) -> list[str]:
+def rank(candidates: Iterable[Candidate]) -> list[str]:
     """Order the well-formed candidates, best first.
 
-    Probability alone favours the shortest title, so a title also earns for its words and for the chapter's keywords.
+    Probability alone favours the shortest title, so a title also earns a little for each word. One that reads like a
+    spoken sentence, and not like a heading, loses.
     """
-    heaviest = max([1e-6, *weights.values()])
 
     def score(candidate: Candidate) -> float:
-        coverage = sum(sorted(weights.get(key, 0) / heaviest for key in terms(candidate.text)))
-        return candidate.log_probability + _WORD_BONUS * len(candidate.text.split()) + _COVERAGE_BONUS * coverage
+        cost = _SPOKEN_COST if _SPOKEN.search(candidate.text) else 0.0
+        return candidate.log_probability + _WORD_BONUS * len(candidate.text.split()) - cost
 
     fit = [candidate for candidate in candidates if _is_well_formed(candidate.text)]
     return [capitalise(candidate.text) for candidate in sorted(fit, key=score, reverse=True)]
