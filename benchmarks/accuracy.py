@@ -1,13 +1,13 @@
-"""The bundled models' accuracy on every test corpus, with and without layout.
+"""The bundled models' accuracy on the test corpora, with and without layout.
 
-python benchmarks/accuracy.py CORPORA CACHE [MODEL ...]
+python benchmarks/accuracy.py CORPORA CACHE [--model NAME ...] [--corpus NAME ...]
 
 Predictions are kept in the folder CACHE, so an interrupted run goes on where it stopped.
 """
 
+import argparse
 import json
 import re
-import sys
 import warnings
 from functools import cache
 from pathlib import Path
@@ -123,26 +123,37 @@ def without_punctuation(documents, segmenter):
     return 200 * hits / boundaries
 
 
-def main(corpora, folder, models):
+def main(corpora, folder, models, names):
     warnings.simplefilter("ignore")
     plain, with_layout = {}, {}
-    for name in CORPORA:
+    for name in names:
         documents = read_corpus(corpora / name)
         plain[name] = score(name, documents, False, models, folder)
         if any(document.paragraphs for document in documents):
             with_layout[name] = score(name, documents, True, models, folder)
 
-    rows = [summary_row("**unfamiliar speech**: the mean of the next six", [plain[n] for n in UNFAMILIAR_SPEECH], [])]
+    rows = []
+    if plain.keys() >= set(UNFAMILIAR_SPEECH):
+        shows = [plain[name] for name in UNFAMILIAR_SPEECH]
+        rows.append(summary_row("**unfamiliar speech**: the mean of the next six", shows, []))
     for name, report in plain.items():
         rows.append(summary_row(label(report), [report], [with_layout[name]] if name in with_layout else []))
     headings = ["corpus", *(f"`{model}`: Pk / F1" for model in models), "no boundaries", "evenly spaced", "with layout"]
     table("Pk, and F1 within 50 words", headings, rows)
     headings = [part for model in models for part in (f"`{model}`: Pk, 95%", "WindowDiff / exact F1 / count ratio")]
     table("Other measures, sentences only", ["corpus", *headings], map(detail_row, plain.values()))
-    by_language(plain["guides"].documents)
-    bare = without_punctuation(plain["podcast-syntax"].documents, segue.load())
-    print(f"\nWithout capitals and punctuation, `fast` has an F1 within 50 words of {bare:.1f} on `podcast-syntax`.")
+    if "guides" in plain:
+        by_language(plain["guides"].documents)
+    if "podcast-syntax" in plain:
+        bare = without_punctuation(plain["podcast-syntax"].documents, segue.load())
+        print(f"\nWithout capitals and punctuation, `fast` has F1 {bare:.1f} within 50 words on `podcast-syntax`.")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or ["fast", "accurate"])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("--model", nargs="+", default=["fast"])
+    parser.add_argument("--corpus", nargs="+", default=CORPORA)
+    options = parser.parse_args()
+    main(options.corpora, options.cache, options.model, options.corpus)

@@ -1,6 +1,6 @@
 """How often a cut of a given confidence has a true boundary within 50 words.
 
-python benchmarks/calibration.py CORPORA PLOT
+python benchmarks/calibration.py CORPORA PLOT [MODEL ...]
 """
 
 import sys
@@ -41,12 +41,12 @@ def binned(pairs):
     return cuts, said, found, cuts @ np.abs(said - found) / cuts.sum()
 
 
-def main(corpora, plot):
+def main(corpora, plot, *models):
     figure = Figure((8, 4), layout="constrained")
     print("| text | model | cuts | expected calibration error | worst corpus |\n|---|---|---|---|---|")
     for axes, (kind, names) in zip(figure.subplots(1, 2, sharey=True), KINDS.items(), strict=True):
         axes.plot([0, 1], [0, 1], color="0.7", linestyle=":")
-        for model in ("fast", "accurate"):
+        for model in models or ["fast"]:
             found = {n: list(outcomes(segmenter_for(model), read_corpus(Path(corpora, n)))) for n in names}
             cuts, said, right, error = binned([pair for pairs in found.values() for pair in pairs])
             worst, name = max((binned(pairs)[3], name) for name, pairs in found.items())

@@ -17,9 +17,9 @@ from segue.support.arrays import Floats, Ints
 USUAL_COUNT = 11.0  # chapters in a recording of _USUAL_WORDS words
 COUNT_GROWTH = 0.3  # the usual count grows with this power of the length
 PRIOR_WEIGHT = 0.85  # 0 keeps the method's count and 1 takes the usual count; between them is a geometric mean
-CUT_COST = 0.17  # a cut with a lower chance than this needs another reason
+CUT_COST = 0.14  # a cut with a lower chance than this needs another reason
 SEPARATION_WEIGHT = 0.5  # the weight of separating sentences that probably differ in topic
-LONG_COST = 0.2  # times the squared logarithm of a long chapter's length over the average
+LONG_COST = 0.1  # times the squared logarithm of a long chapter's length over the average
 SHORT_COST = 0.01  # the same for a short chapter
 
 _USUAL_WORDS = 8000
