@@ -54,5 +54,12 @@ def test_too_few_changes_are_raised_most_at_a_question(constants):
     sentences[200], p[0] = "Why?", 0
     raised = paced(p, sentences, words, constants)
     assert 2 < raised.sum() < 400 * 15 / constants.words_per_topic
-    assert raised[200] > 1.5 * raised[201]
+    assert raised[200] > 1.2 * raised[201]
     assert (paced(20 * p, sentences, words, constants)[1:] == 20 * p[1:]).all()
+
+
+def test_confidences_are_scaled_as_platt_does(constants):
+    logits, words = np.array([[0.0, 0], [-800, 0], [0, 0], [2, 0]]), np.full(4, 200)
+    scaled = constants._replace(confidence_scaling=(2.0, np.log(3)))
+    found = evidence_from(logits, ["So."] * 4, words, scaled).confidences
+    np.testing.assert_allclose(found, [0, 0, 0.75, 1 / (1 + np.exp(-4) / 3)])

@@ -21,9 +21,10 @@ class DecisionConstants(NamedTuple):
     probe: float  # the distance between the two sentences of a probe
     eagerness: float  # how much more it costs to miss a change than to invent one
     break_even: float  # the gathered probability at which a peak, taken by itself, is worth nothing
+    confidence_scaling: tuple[float, float] | None = None  # Platt's slope and intercept, if confidences need them
 
 
 CONSTANTS = {
     RECURRENT: DecisionConstants(700, 0.6, 0.4, 3.0, 0.12, 0.15, 0.4, 0.03, 0.4),
-    CONVOLUTIONAL: DecisionConstants(700, 0.4, 0.4, 2.0, 0.18, 0.15, 0.4, 0.03, 0.4),
+    CONVOLUTIONAL: DecisionConstants(700, 0.4, 0.4, 2.0, 0.18, 0.15, 0.4, 0.03, 0.4, (1.18, 0.13)),
 }

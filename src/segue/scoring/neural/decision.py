@@ -23,7 +23,12 @@ def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constan
     own, tops = sigmoid(logits.T)
     own[0] = 0.0
     probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
-    return Evidence(probabilities, confidences(own, words), gains_from(probabilities, tops, constants))
+    chances = confidences(own, words)
+    if constants.confidence_scaling is not None:
+        slope, intercept = constants.confidence_scaling
+        raised = np.exp(intercept) * chances**slope  # the odds are scaled, in a form that is safe at 0 and 1
+        chances = raised / (raised + (1 - chances) ** slope)
+    return Evidence(probabilities, chances, gains_from(probabilities, tops, constants))
 
 
 def confidences(probabilities: Floats, words: Ints) -> Floats:
