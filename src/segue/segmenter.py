@@ -212,7 +212,7 @@ def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | 
     """Load a model, or a method that needs no training.
 
     Args:
-        model: A bundled model ("fast" or "accurate"; or "fast-1" or "accurate-1", whose weights never change), the
+        model: A bundled model ("fast" or "accurate"; or a name such as "fast-2", whose weights never change), the
             folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg", "graphseg",
             "ddcrp" and "random".
         device: Where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".

@@ -228,6 +228,14 @@ def test_given_word_vectors_are_used_and_stay(dev, tmp_path):
     assert not words.WordEncoder(vectors, recipe).embedding.weight.requires_grad
 
 
+def test_principal_components_keep_the_distances_of_vectors_on_a_line(dev, tmp_path):
+    (tmp_path / "words.vec").write_text("3 2\ntide 0 0\nlamp 3 4\nreef 9 12\n")
+    recipe = load_recipe("textseg", {"word_vectors": str(tmp_path / "words.vec"), "components": 1})
+    vectors = run._word_vectors(dev, recipe)[1]
+    assert vectors.shape == (5, 1)
+    assert vectors[2:, 0].diff().abs().tolist() == pytest.approx([5, 10])
+
+
 def test_words_are_averaged_over_their_sentences():
     rng = np.random.default_rng(0)
     rows = [rng.integers(3, size=rng.integers(1, 30)).tolist() for _ in range(700)]

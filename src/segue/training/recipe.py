@@ -115,6 +115,7 @@ class HierarchyRecipe(SystemRecipe):
 
     words: Literal["attention", "max", "mean", "transformer", "none"] = "attention"
     word_vectors: str = ""  # a file, whose vectors stay frozen; without one they are learnt
+    components: int = 0  # how many principal components of those vectors are kept; 0 keeps the vectors as they are
     width: int = 300  # the width of learnt word vectors
     vocabulary: int = 50_000
     encoder: str = "bert"  # a Hugging Face name or folder; "bert" and "minilm" go by the corpus's language

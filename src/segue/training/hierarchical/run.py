@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from sklearn.decomposition import PCA
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -137,7 +138,10 @@ def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) ->
     uses = Counter(word for document in train for sentence in document.sentences for word in words_of(sentence))
     if recipe.word_vectors:
         found = read_vectors(recipe.word_vectors, uses, recipe.vocabulary)
-        rows = torch.from_numpy(np.array(list(found.values())))
+        given = np.array(list(found.values()))
+        if 0 < recipe.components < min(given.shape):
+            given = PCA(recipe.components, random_state=recipe.seed).fit_transform(given)
+        rows = torch.from_numpy(given)
         return list(found), torch.cat([torch.zeros_like(rows[:1]), rows.mean(dim=0, keepdim=True), rows])
     vocabulary = [word for word, count in uses.most_common(recipe.vocabulary) if count > 1]
     return vocabulary, 0.1 * torch.randn(len(vocabulary) + UNKNOWN + 1, recipe.width)
