@@ -3,12 +3,14 @@
 It reads many windows laid end to end, with no padding, and no sentence sees past the ends of its own window.
 """
 
+from functools import reduce
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from segue.models.neural import CONVOLUTIONAL
-from segue.scoring.neural.features import CUES_FIRST, PADDING, SIGNALS
+from segue.scoring.neural.features import CUES_FIRST, CUES_LAST, PADDING, SIGNALS
 from segue.training.recipe import NetworkRecipe
 from segue.training.static.batches import Batch
 from segue.training.static.network import BoundaryNetwork
@@ -138,17 +140,27 @@ class ConvolutionalNetwork(BoundaryNetwork):
         return self.from_meaning, self.from_signals
 
     def _phrases(self, tokens: Tensor) -> Tensor:
-        """Apply the filters to each run of three tokens."""
-        responses: Tensor = self.phrases(torch.cat([tokens[:, :-2], tokens[:, 1:-1], tokens[:, 2:]], dim=-1))
-        return responses
+        """Apply the filters to each run of three tokens, and keep each filter's strongest response in a sentence.
+
+        The runs are taken in three sets. The runs of one set do not overlap, so they are a plain slice of the tokens,
+        which ONNX Runtime copies far more quickly than it interleaves overlapping runs.
+        """
+        width, flat, strongest = self.recipe.cue_width, tokens.flatten(1), []
+        for first in range(3):
+            count = (_OPENING + CUES_LAST - first) // 3
+            runs = flat[:, first * width : (first + 3 * count) * width].reshape(-1, count, 3 * width)
+            responses = functional.linear(runs, self.phrases.weight)
+            # The gradient of `max` is quicker, and the export of `amax`.
+            strongest.append(responses.max(dim=1).values if self.training else responses.amax(dim=1))
+        return reduce(torch.maximum, strongest) + self.phrases.bias
 
     def _sentences(self, vectors: Tensor, cues: Tensor, signals: Tensor, bounds: Tensor) -> Tensor:
         """Encode each sentence by itself."""
         tokens = self.cues(torch.cat([cues[:, :_OPENING], cues[:, CUES_FIRST:]], dim=1))
         if self.training:  # in parts that fit the processor's cache
-            phrases = torch.cat([self._phrases(part).max(dim=1).values for part in tokens.split(_PHRASES_AT_ONCE)])
+            phrases = torch.cat([self._phrases(part) for part in tokens.split(_PHRASES_AT_ONCE)])
         else:
-            phrases = self._phrases(tokens).amax(dim=1)
+            phrases = self._phrases(tokens)
         placed = tokens[:, _PLACED].flatten(1)
         wording = functional.relu(self.from_cues(torch.cat([placed, phrases], dim=-1)))
         meaning = self.from_meaning(4 * vectors)
