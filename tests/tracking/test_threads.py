@@ -153,6 +153,19 @@ def test_the_command(cli, files, tmp_path):
     assert cli("track", *files, "-o", files[0])[0] == cli("track", *files, "--state", files[0])[0] == 2
 
 
+def test_the_command_skips_a_file_in_a_folder_that_is_no_document(cli, files, tmp_path):
+    expected = cli("track", tmp_path)[1]
+    lists = tmp_path / "lists"
+    lists.mkdir()
+    (lists / "chapters.txt").write_text("0:00 Opening\n4:10 Rye bread\n9:30 Marigolds\n")
+    code, out, err = cli("track", tmp_path)
+    assert (code, out) == (0, expected)
+    assert "skipped 1 file" in err
+    code, _, err = cli("track", lists)
+    assert code == 1
+    assert "no documents" in err
+
+
 def test_the_command_keeps_its_state_beside_the_documents(cli, files, tmp_path):
     state = tmp_path / "threads.json"
     assert cli("track", *files[:2], "--state", state)[0] == 0

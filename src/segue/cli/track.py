@@ -59,7 +59,8 @@ def track(
     files = files or []
     arguments = dict(locals())
     from segue.batch import jobs
-    from segue.batch.sources import ReadOptions, sources
+    from segue.batch.folders import report_unread
+    from segue.batch.sources import ReadOptions, no_documents, sources
     from segue.cli.live import Live, example_files, read_example
     from segue.cutting.limits import check
     from segue.segmenter import load
@@ -83,6 +84,7 @@ def track(
 
     example = None if like is None else read_example(like, encoding)
     segmenter, results, failed = load(model, device=device), [], False
+    unread = []
     for source in sources(files, read_options, skip=output):
         if state is not None and _is_same_file(source.name, state):
             continue
@@ -91,10 +93,16 @@ def track(
         except ModelError:
             raise
         except SegueError as error:
-            show_error(error, source.name)
-            failed = True
+            if source.folder and source.is_skipped_for(error):
+                unread.append((source.folder, source.name))
+            else:
+                show_error(error, source.name)
+                failed = True
+    report_unread(unread)
     if failed and not results:
         raise Exit(BAD_INPUT)
+    if unread and not results:
+        raise no_documents(unread[0][0])
     if example is None:
         threads = tracking.track(results, threshold=threshold, state=state, top=top)
         write_output(output, writer.threads_text(threads) if chosen == "text" else writer.thread_lines(threads))
