@@ -26,7 +26,7 @@ def accurate():
 
 def test_it_splits_alike_alone_and_in_a_batch(accurate, segmenter, article, talk):
     result = accurate.split(article)
-    assert result.model.name == "accurate-1"
+    assert result.model.name == "accurate-2"
     assert len(set(result.boundaries) & set(segmenter.split(article).boundaries)) >= 2
     assert result.probabilities != segmenter.split(article).probabilities
     assert (
@@ -46,7 +46,7 @@ def test_a_gpu_provider_gets_batches_and_gives_like_vectors(accurate, monkeypatc
 
 def test_another_language_is_left_to_fast(segmenter):
     text = "Der Hund ist nicht in dem Haus. Die Katze und das Kind sind auf der Wiese. " * 5
-    with pytest.warns(segue.SegueWarning, match="accurate-1 reads only English, so 'fast' was used for text in 'de'"):
+    with pytest.warns(segue.SegueWarning, match="accurate-2 reads only English, so 'fast' was used for text in 'de'"):
         result = segue.load("accurate").split(text)
     assert (result, result.model) == (segmenter.split(text), segmenter.split(text).model)
 

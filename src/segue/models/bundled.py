@@ -20,10 +20,11 @@ ALIASES = {"fast": BundledModel("fast", MULTILINGUAL), "accurate": BundledModel(
 VERSIONS = {
     "fast-1": BundledModel("fast-1", "fast-multilingual-1"),
     "fast-2": BundledModel("fast", MULTILINGUAL),
-    "accurate-1": BundledModel("accurate", "fast-multilingual-1"),
+    "accurate-2": BundledModel("accurate", MULTILINGUAL),
+    "accurate-1": BundledModel("accurate-1", "fast-multilingual-1"),
 }
 # The package holds each table of static embeddings once. These folders read the table of another.
-TABLE_FOLDERS = {"accurate": "fast", "fast-1": "fast", "fast-multilingual-1": MULTILINGUAL}
+TABLE_FOLDERS = {"accurate": "fast", "accurate-1": "fast", "fast-1": "fast", "fast-multilingual-1": MULTILINGUAL}
 
 
 def bundled_model(name: object) -> BundledModel | None:
