@@ -22,7 +22,9 @@ def test_each_format(tmp_path, data):
     }
 
 
-@pytest.mark.parametrize("data", [b"", b"Some prose here.", LINES[:-5], BINARY[:-5], gzip.compress(LINES)[:-12]])
+@pytest.mark.parametrize(
+    "data", [b"", b"Some prose here.", LINES[:-5], BINARY[:-5], gzip.compress(LINES, mtime=0)[:-12]]
+)
 def test_a_bad_file(tmp_path, data):
     (tmp_path / "vectors").write_bytes(data)
     with pytest.raises(segue.InputError, match="cut short, or is not word vectors"):
