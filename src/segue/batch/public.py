@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from segue.batch.folders import report_unread
+from segue.batch.attempts import Attempts
 from segue.batch.formats import CHUNK_FORMATS, SPLIT_FORMATS, choose_format
 from segue.batch.jobs import Chunks, Split, model_files
 from segue.batch.run import BatchSummary, Run
@@ -13,7 +13,7 @@ from segue.batch.sources import ReadOptions, Sources
 from segue.chunks.options import ChunkLimits, ChunkOptions
 from segue.cutting.limits import Limits, check, whole_number
 from segue.document import Document
-from segue.errors import ModelError, SegueError
+from segue.errors import SegueError
 from segue.segmenter import Segmenter, load
 from segue.support.files import AnyPath, as_path
 from segue.titles.titler import Titler
@@ -81,21 +81,13 @@ class Batch:
         self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
 
     def __iter__(self) -> Iterator[BatchItem]:
-        unread = []
-        for source in Sources(self._paths, self._options):
-            try:
-                content, fields = source.read(self._options)
-            except ModelError:  # a Whisper model that cannot be loaded would fail every recording
-                raise
-            except SegueError as error:
-                if source.folder and source.is_skipped_for(error):
-                    unread.append((source.folder, source.name))
-                else:
-                    yield BatchItem(source.name, None, {}, error)
+        for source, read in Attempts(Sources(self._paths, self._options), lambda source: source.read(self._options)):
+            if isinstance(read, SegueError):
+                yield BatchItem(source.name, None, {}, read)
             else:
+                content, fields = read
                 document = content if isinstance(content, Document) else content.document
                 yield BatchItem(source.name, document, fields, None)
-        report_unread(unread)
 
     def write_segments(
         self,

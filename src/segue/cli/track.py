@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 from segue.batch.formats import choose_format
 from segue.cli import options
 from segue.cli.messages import BAD_INPUT, show_error, usage
-from segue.errors import ModelError, SegueError, UsageError
+from segue.errors import SegueError, UsageError
 
 if TYPE_CHECKING:
     from segue.batch.sources import ReadOptions
@@ -59,7 +59,7 @@ def track(
     files = files or []
     arguments = dict(locals())
     from segue.batch import jobs
-    from segue.batch.folders import report_unread
+    from segue.batch.attempts import Attempts
     from segue.batch.sources import ReadOptions, no_documents, sources
     from segue.cli.live import Live, example_files, read_example
     from segue.cutting.limits import check
@@ -84,25 +84,21 @@ def track(
 
     example = None if like is None else read_example(like, encoding)
     segmenter, results, failed = load(model, device=device), [], False
-    unread = []
-    for source in sources(files, read_options, skip=output):
-        if state is not None and _is_same_file(source.name, state):
-            continue
-        try:
-            results.append(jobs.segmented(source.read(read_options)[0], segmenter, limits))
-        except ModelError:
-            raise
-        except SegueError as error:
-            if source.folder and source.is_skipped_for(error):
-                unread.append((source.folder, source.name))
-            else:
-                show_error(error, source.name)
-                failed = True
-    report_unread(unread)
+    found = sources(files, read_options, skip=output)
+    attempts = Attempts(
+        (source for source in found if state is None or not _is_same_file(source.name, state)),
+        lambda source: jobs.segmented(source.read(read_options)[0], segmenter, limits),
+    )
+    for source, result in attempts:
+        if isinstance(result, SegueError):
+            show_error(result, source.name)
+            failed = True
+        else:
+            results.append(result)
     if failed and not results:
         raise Exit(BAD_INPUT)
-    if unread and not results:
-        raise no_documents(unread[0][0])
+    if attempts.unread and not results:
+        raise no_documents(attempts.unread[0][0])
     if example is None:
         threads = tracking.track(results, threshold=threshold, state=state, top=top)
         write_output(output, writer.threads_text(threads) if chosen == "text" else writer.thread_lines(threads))
