@@ -37,9 +37,10 @@ COARSE = ("wiki50", "clinical", "cities")  # their labels are top-level sections
 @cache
 def segmenter_for(model):
     """Load a bundled model. An encoder's vectors are kept on disk, since they are needed more than once."""
-    if not bundled(model).encoder:
+    encoder = bundled(model).open_encoder()
+    if encoder is None:
         return segue.load(model)
-    return segue.Segmenter(NeuralScorer(bundled(model), CachedEncoder()), NeuralScorer(bundled(MULTILINGUAL)))
+    return segue.Segmenter(NeuralScorer(bundled(model), CachedEncoder(encoder)), NeuralScorer(bundled(MULTILINGUAL)))
 
 
 def cached(path, make):

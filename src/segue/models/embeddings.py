@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
 
@@ -65,6 +66,14 @@ class Tokens:
     @staticmethod
     def of(sentences: Sequence[str], tokenizer: Tokenizer) -> "Tokens":
         return Tokens(*tokenizer.encode([sentence[:MAX_CHARACTERS] for sentence in sentences]))
+
+
+class ContextEncoder(Protocol):
+    """Makes the `context` of some tokens."""
+
+    name: str  # two encoders with the same name give the same vectors
+
+    def embed(self, tokens: Tokens) -> Floats: ...
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The frozen contextual encoder whose sentence vectors the `accurate` model reads."""
+"""The downloaded, frozen encoder whose sentence vectors `accurate-1` and `accurate-2` read."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -8,12 +8,12 @@ import numpy as np
 
 from segue.models.downloads import HubFile, download
 from segue.models.embeddings import Tokens, unit
+from segue.models.passages import CLS_ID, SEP_ID, UNKNOWN_ID, VOCABULARY
 from segue.models.sessions import session
 from segue.support.arrays import Floats, Ints
 
 NAME, WIDTH = "all-MiniLM-L6-v2", 384
 _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
-_UNKNOWN, _FIRST, _LAST, _VOCABULARY = 100, 101, 102, 30522
 _MOST_TOKENS = 62  # only this many of a sentence's tokens are read
 _GPU_BATCH = 256
 
@@ -34,19 +34,19 @@ class Encoder:
     """Runs MiniLM on the English table's token ids, which begin with MiniLM's own vocabulary."""
 
     def __init__(self, device: str = "cpu") -> None:
-        self.device = device
+        self.device, self.name = device, f"{NAME}-{device}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.device,)
 
     @cached_property
     def _session(self) -> Any:
-        path = download(_QUANTISED if self.device == "cpu" else _FULL, "use the model 'fast'")
+        path = download(_QUANTISED if self.device == "cpu" else _FULL, "use the model 'accurate' or 'fast'")
         return session(path.read_bytes(), self.device)
 
     def embed(self, tokens: Tokens) -> Floats:
         """Give each sentence a vector of length one."""
-        ids = np.where(tokens.ids < _VOCABULARY, tokens.ids, _UNKNOWN)
+        ids = np.where(tokens.ids < VOCABULARY, tokens.ids, UNKNOWN_ID)
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for row, length in enumerate(np.minimum(tokens.lengths, _MOST_TOKENS).tolist()):
             by_length[length].append(row)
@@ -62,7 +62,7 @@ class Encoder:
         return unit(vectors)
 
     def _run(self, ids: Ints) -> Floats:
-        framed = np.pad(ids.astype(np.int64), ((0, 0), (1, 1)), constant_values=(_FIRST, _LAST))
+        framed = np.pad(ids.astype(np.int64), ((0, 0), (1, 1)), constant_values=(CLS_ID, SEP_ID))
         inputs = {"input_ids": framed, "attention_mask": np.ones_like(framed), "token_type_ids": np.zeros_like(framed)}
         vectors: Floats = self._session.run(None, inputs)[0].mean(axis=1)
         return vectors

@@ -1,4 +1,4 @@
-"""The folder of `fast`, `accurate` and the models adapted from them: a tokenizer, two arrays and an ONNX graph."""
+"""The folder of `fast`, `accurate` and the models adapted from them: a tokenizer, two arrays and ONNX graphs."""
 
 import os
 from dataclasses import dataclass
@@ -12,20 +12,27 @@ from segue.errors import ModelError
 from segue.models.bundled import BUNDLED, MULTILINGUAL, TABLE_FOLDERS, bundled_model
 from segue.models.embeddings import StaticEmbeddings
 from segue.models.encoder import NAME as ENCODER
+from segue.models.encoder import Encoder
 from segue.models.folder import CONFIG, ModelFolder, open_folder, write_folder
+from segue.models.passage_encoder import GRAPH, PassageEncoder
 from segue.support.files import AnyPath, as_path, shorten
 from segue.text.languages import ENGLISH
 from segue.text.tokenizer import Tokenizer
 
 RECURRENT, CONVOLUTIONAL = "neural", "convolutional"  # the methods that such a folder may name
-NETWORK = "network.onnx"
+NETWORK, OWN_ENCODER = "network.onnx", GRAPH
 _TABLE_FILES = _TOKENIZER, _CODES, _WEIGHTS = "tokenizer.json", "table.npy", "token_weights.npy"
 
 
 @dataclass(frozen=True)
 class NeuralFolder(ModelFolder):
     window: int  # the most sentences that the network reads at once
-    encoder: str | None = None
+    encoder: str | None = None  # the file of its own encoder, or the name of the downloaded one
+
+    def open_encoder(self, device: str = "cpu") -> Encoder | PassageEncoder | None:
+        if self.encoder is None:
+            return None
+        return PassageEncoder(self, device) if self.encoder == OWN_ENCODER else Encoder(device)
 
     @cached_property
     def table(self) -> StaticEmbeddings:
@@ -56,9 +63,10 @@ def find_folder(model: AnyPath) -> ModelFolder:
     if folder.method not in (RECURRENT, CONVOLUTIONAL):
         return folder
     window, encoder = config.get("window"), config.get("encoder")
-    if not (isinstance(window, int) and 8 <= window <= 4096) or set(folder.hashes) != {*_TABLE_FILES, NETWORK}:
+    graphs = (NETWORK, OWN_ENCODER) if encoder == OWN_ENCODER else (NETWORK,)
+    if not (isinstance(window, int) and 8 <= window <= 4096) or set(folder.hashes) != {*_TABLE_FILES, *graphs}:
         raise folder.damaged(f"{CONFIG} lacks a valid window, or does not list its files")
-    if encoder not in (None, ENCODER):
+    if encoder not in (None, ENCODER, OWN_ENCODER):
         raise ModelError(f"{model}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
     return NeuralFolder(folder.path, folder.name, folder.method, folder.hashes, window, encoder)
 
@@ -84,7 +92,23 @@ def fast_for(lang: str) -> NeuralFolder:
     return bundled("fast" if lang == ENGLISH else MULTILINGUAL)
 
 
-def write_model(path: Path, name: str, method: str, table: StaticEmbeddings, network: bytes, **config: Any) -> None:
-    """Write a model folder. `config` holds its `window`, a record of its `training`, and perhaps its `encoder`."""
+def write_model(
+    path: Path,
+    name: str,
+    method: str,
+    table: StaticEmbeddings,
+    network: bytes,
+    encoder: bytes | str | None = None,
+    **config: Any,
+) -> None:
+    """Write a model folder.
+
+    `encoder` is the graph of its own encoder, or the name of the downloaded one. `config` holds its `window`, and a
+    record of its `training`.
+    """
     files = {_TOKENIZER: table.tokenizer.definition.encode(), _CODES: table.codes, _WEIGHTS: table.weights}
+    if isinstance(encoder, bytes):
+        files[OWN_ENCODER], encoder = encoder, OWN_ENCODER
+    if encoder:
+        config["encoder"] = encoder
     write_folder(path, name, method, {**files, NETWORK: network}, **config)

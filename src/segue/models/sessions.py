@@ -16,7 +16,8 @@ DEVICES = {
 }
 
 
-def _library() -> Any:
+def runtime() -> Any:
+    """Import ONNX Runtime."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; the API's switch can come too late
     import onnxruntime
 
@@ -28,12 +29,12 @@ def check_device(device: str) -> None:
     if not isinstance(device, str) or device not in DEVICES:
         raise ModelError(f"there is no device {shorten(device)}: use one of {', '.join(DEVICES)}")
     provider, build = DEVICES[device]
-    if device != "cpu" and provider not in _library().get_available_providers():
+    if device != "cpu" and provider not in runtime().get_available_providers():
         raise ModelError(f"the device {device!r} needs {provider}, which is not installed: install {build}, or use cpu")
 
 
 def session(graph: bytes | Path, device: str = "cpu", threads: int = 1) -> Any:
-    library, provider = _library(), DEVICES[device][0]
+    library, provider = runtime(), DEVICES[device][0]
     options = library.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.log_severity_level = 4

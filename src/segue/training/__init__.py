@@ -94,7 +94,9 @@ def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | N
         return
     first = target.with_name(f"{target.name}.first")
     if not first.exists():
-        TrainingRun(*load_data(folder, _neural(recipe.after)), first, device).start()
+        earlier = _neural(recipe.after)
+        start_of_first = find_model(earlier.start) if earlier.start else None
+        TrainingRun(*load_data(folder, earlier), first, device, start_of_first).start()
     TrainingRun(*data, target, device, find_model(first)).start()
     shutil.rmtree(first)
 

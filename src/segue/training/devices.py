@@ -1,5 +1,8 @@
 """The device that training runs on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from segue.errors import InputError
@@ -14,3 +17,13 @@ def torch_device(name: str) -> torch.device:
     if int(number or 0) >= present:
         raise InputError(f"torch finds no device {name!r}; check the drivers and torch's build, or use cpu")
     return torch.device(name)
+
+
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """Treat the very smallest floats as zero, since a CPU computes with them very slowly."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)

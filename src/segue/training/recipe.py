@@ -47,6 +47,17 @@ class NetworkRecipe:
 
 
 @dataclass(frozen=True)
+class FineTuning:
+    """If `base` is set, the run trains an encoder for the model that it starts from, and not that model's network."""
+
+    base: str = ""  # the Hugging Face name, or the folder, of a pretrained MiniLM
+    frozen_layers: int = 2  # the lowest layers, which keep their pretrained weights
+    passages: int = 16  # in a batch
+    short: float = 0.8  # the share of the steps, at the start, whose passages are half as long and so cost half
+    titles: float = 0.25  # the weight of a side task: what is the title of this sentence's segment about?
+
+
+@dataclass(frozen=True)
 class Augmentation:
     """The chance of each change to a training window."""
 
@@ -86,6 +97,7 @@ class Recipe:
     dev_sources: tuple[Source, ...] = ()  # the corpora whose dev splits choose the weights; by default, the sources
     table: TableRecipe = field(default_factory=TableRecipe)
     network: NetworkRecipe = field(default_factory=NetworkRecipe)
+    fine_tuning: FineTuning = field(default_factory=FineTuning)
     augmentation: Augmentation = field(default_factory=Augmentation)
     schedule: Schedule = field(default_factory=Schedule)
 

@@ -24,6 +24,7 @@ _RANGES = {
     "hidden": (4, 4096),
     "layers": (1, 12),
     "skipped_layers": (0, 100),
+    "frozen_layers": (0, 100),
     "components": (0, 4096),
     "cells": (1, 8192),
     "classes": (3, 10_000),

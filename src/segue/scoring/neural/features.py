@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from segue.models import encoder, passage_encoder
 from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.scoring.neural.cohesion import WindowRows, repetitions, similarities
 from segue.support.arrays import Bools, Floats, Ints, running_total
@@ -17,7 +18,7 @@ from segue.support.arrays import Bools, Floats, Ints, running_total
 CUES_FIRST, CUES_LAST = 28, 4  # the tokens that are kept from the start and from the end of a sentence
 PADDING = 0  # the id that fills a short sentence's cues
 SIGNALS = 75
-CONTEXT_SIGNALS = 38  # the further signals that come from an encoder's vectors
+_CONTEXT_SIMILARITIES = 38  # the further signals that compare an encoder's vectors
 
 _PARAGRAPH_RATE_LIMIT = 0.95  # a break after nearly every sentence is a way of saving the file, not a paragraph
 
@@ -55,8 +56,19 @@ class Inputs(NamedTuple):
 
     vectors: Floats  # the sentence's static embedding, followed by an encoder's if the model has one
     cues: Ints  # its first and last token ids
-    signals: Floats  # SIGNALS values, followed by CONTEXT_SIGNALS if the model has an encoder
+    signals: Floats  # SIGNALS values, followed by those of an encoder if the model has one
     bounds: Ints  # the first and the last row of its window
+
+
+def input_widths(table: StaticEmbeddings, encoder_name: str | None) -> tuple[int, int]:
+    """Count the columns of `vectors` and of `signals`, for a model whose config names this encoder."""
+    width = table.codes.shape[1]
+    if not encoder_name:
+        return width, SIGNALS
+    if encoder_name == encoder.NAME:
+        return width + encoder.WIDTH, SIGNALS + _CONTEXT_SIMILARITIES
+    further_signals = passage_encoder.FEATURES + len(passage_encoder.TASKS)
+    return width + passage_encoder.TOPIC_WIDTH, SIGNALS + _CONTEXT_SIMILARITIES + further_signals
 
 
 def network_inputs(table: StaticEmbeddings, windows: Sequence[Window], precise: bool) -> Inputs:
@@ -86,10 +98,19 @@ def network_inputs(table: StaticEmbeddings, windows: Sequence[Window], precise: 
     ]
     vectors = sums / np.sqrt(squares + 1e-12)[:, None]
     if tokens.context is not None:
-        vectors = np.hstack([vectors, tokens.context])
-        signals.append(similarities(tokens.context * (norms / damping)[:, None], rows, precision))
+        meanings, further_signals = _context_parts(tokens.context)
+        vectors = np.hstack([vectors, meanings])
+        signals += [similarities(meanings * (norms / damping)[:, None], rows, precision), further_signals.T]
     columns = np.ascontiguousarray(np.vstack(signals, dtype=np.float32).T)
     return Inputs(vectors, _cues(tokens), columns, np.column_stack([rows.first, rows.end - 1]))
+
+
+def _context_parts(context: Floats) -> tuple[Floats, Floats]:
+    """Part an encoder's output into vectors of meaning and further signals. The frozen encoder gives only the first."""
+    if context.shape[1] == encoder.WIDTH:
+        return context, context[:, :0]
+    meanings, features, logits = passage_encoder.parts(context)
+    return meanings, np.hstack([features, logits / 2 + 1])
 
 
 def _cues(tokens: Tokens) -> Ints:

@@ -10,13 +10,12 @@ import numpy as np
 
 from segue.errors import warn
 from segue.evidence import Evidence, ModelId, Passage
-from segue.models.embeddings import StaticEmbeddings, Tokens
-from segue.models.encoder import WIDTH, Encoder
+from segue.models.embeddings import ContextEncoder, StaticEmbeddings, Tokens
 from segue.models.neural import CONVOLUTIONAL, NETWORK, NeuralFolder
 from segue.scoring.methods import ModelRequest
 from segue.scoring.neural.constants import CONSTANTS
 from segue.scoring.neural.decision import evidence_from
-from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS, Inputs, Layout, Window, network_inputs
+from segue.scoring.neural.features import Inputs, Layout, Window, input_widths, network_inputs
 from segue.support.arrays import Floats
 from segue.support.batching import batched
 from segue.support.files import shorten
@@ -69,14 +68,14 @@ def run_windows(
 
 def load_neural(request: ModelRequest) -> "NeuralScorer":
     assert isinstance(request.folder, NeuralFolder)
-    return NeuralScorer(request.folder, Encoder(request.device))
+    return NeuralScorer(request.folder, request.folder.open_encoder(request.device))
 
 
 class NeuralScorer:
-    def __init__(self, folder: NeuralFolder, encoder: Encoder | None = None) -> None:
+    def __init__(self, folder: NeuralFolder, encoder: ContextEncoder | None = None) -> None:
         """`encoder` runs the folder's encoder, if it names one; by default that is done on the processor."""
         self._folder = folder
-        self._encoder = (encoder or Encoder()) if folder.encoder else None
+        self._encoder = encoder or folder.open_encoder()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NeuralScorer, (replace(self._folder), self._encoder)  # the config alone, without what has been loaded
@@ -89,10 +88,7 @@ class NeuralScorer:
     def _session(self) -> Any:
         opened = self._folder.session(NETWORK)
         widths = {given.name: given.shape[-1] for given in opened.get_inputs()}
-        vectors, signals = self._folder.table.codes.shape[1], SIGNALS
-        if self._encoder is not None:
-            vectors, signals = vectors + WIDTH, signals + CONTEXT_SIGNALS
-        if (widths.get("vectors"), widths.get("signals")) != (vectors, signals):
+        if (widths.get("vectors"), widths.get("signals")) != input_widths(self._folder.table, self._folder.encoder):
             raise self._folder.damaged("its network does not match its table")
         if ("bounds" in widths) != (self._folder.method == CONVOLUTIONAL):
             raise self._folder.damaged("its network does not match its method")

@@ -12,6 +12,7 @@ from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.scoring.neural.features import Layout
 from segue.support.arrays import Bools, running_total
 from segue.text.unpunctuated import split_run_on
+from segue.training.static.distil import is_wordlike
 from segue.training.static.examples import Example, marks
 from segue.training.static.levels import UNKNOWN
 
@@ -33,6 +34,14 @@ def with_rough_layout(example: Example, rng: Generator) -> Example:
     if not speakers.any() and not opens.any():
         return example
     return replace(example, layout=Layout(opens, speakers if rng.random() < 0.7 else np.zeros_like(speakers)))
+
+
+def punctuation_ids(table: StaticEmbeddings) -> Bools:
+    """Mark the ids of the table's punctuation tokens."""
+    marked = np.zeros(len(table.weights), bool)
+    for token, index in table.tokenizer.vocabulary().items():
+        marked[index] = not is_wordlike(token) and token not in "'’▁"
+    return marked
 
 
 def without_punctuation(example: Example, punctuation: Bools) -> Example:

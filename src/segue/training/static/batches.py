@@ -1,7 +1,7 @@
 """An endless, seeded supply of training batches. Any step's batch can be made again after a restart."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -11,19 +11,19 @@ from numpy.random import Generator
 from torch import Tensor
 
 from segue.evaluation.labelled import LabelledDocument
-from segue.models.embeddings import StaticEmbeddings
+from segue.models.embeddings import ContextEncoder, StaticEmbeddings
 from segue.models.neural import RECURRENT
 from segue.scoring.neural.features import Window, network_inputs
 from segue.support.arrays import Bools, Ints
 from segue.training.recipe import Recipe, Source
 from segue.training.static import augment
-from segue.training.static.distil import is_wordlike
 from segue.training.static.examples import Example
 from segue.training.static.joining import Joiner
 from segue.training.static.levels import UNKNOWN
 
 NEARBY = (2, 8, 24)  # the numbers of sentences before and after in which a side task looks for a boundary
 _POOL = 50  # the number of batches that are drawn at once
+_JOINED_SENTENCES = 120  # in a joined window, on average
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _nearby(labels: Bools, bounds: Ints) -> Bools:
     return np.column_stack(sides)
 
 
-def _favour(document: LabelledDocument, source: Source) -> float:
+def favour(document: LabelledDocument, source: Source) -> float:
     """Weigh a document up if its chapters open with questions. Interviews are common, but scarce in the corpora."""
     if not source.interviews:
         return 1.0
@@ -77,23 +77,28 @@ def _favour(document: LabelledDocument, source: Source) -> float:
 
 
 class BatchSampler:
-    def __init__(self, sources: Sequence[TrainingSource], table: StaticEmbeddings, recipe: Recipe) -> None:
-        self._sources, self._table, self._recipe = sources, table, recipe
+    def __init__(
+        self,
+        sources: Sequence[TrainingSource],
+        table: StaticEmbeddings,
+        recipe: Recipe,
+        passage_encoder: ContextEncoder | None = None,
+    ) -> None:
+        """`passage_encoder` is the model's encoder, if it reads across sentences and so must read joined text anew."""
+        self._sources, self._table, self._recipe, self._passage_encoder = sources, table, recipe, passage_encoder
         self._recurrent = recipe.method == RECURRENT
         self._joiners = [Joiner(source.examples, table, source.recipe.speech) for source in sources]
         # A document longer than the window is drawn more often, so that all sentences are seen alike.
         self._odds = [
             np.cumsum(
                 [
-                    max(1, len(e) / recipe.window) * _favour(d, source.recipe)
+                    max(1, len(e) / recipe.window) * favour(d, source.recipe)
                     for d, e in zip(source.documents, source.examples, strict=True)
                 ]
             )
             for source in sources
         ]
-        self._punctuation = np.zeros(len(table.weights), bool)
-        for token, index in table.tokenizer.vocabulary().items():
-            self._punctuation[index] = not is_wordlike(token) and token not in "'’▁"
+        self._punctuation = augment.punctuation_ids(table)
 
     def batches(self, first_step: int) -> Iterator[Batch]:
         pool, done = divmod(first_step, _POOL)
@@ -120,10 +125,20 @@ class BatchSampler:
         ends = np.maximum([*edges[1:], len(windows)], edges + 1)
         return [windows[edges[i] : ends[i]] for i in rng.permutation(_POOL)]
 
+    def _joined(self, index: int, rng: Generator) -> Example:
+        """Join unrelated passages. Encoding is slow, so with an encoder the same few windows are drawn many times."""
+        source, joiner, size = self._sources[index], self._joiners[index], self._recipe.window
+        if self._passage_encoder is None:
+            return joiner.draw(rng).span(0, size)
+        windows = 1 + int(source.recipe.joined * sum(map(len, source.examples)) / _JOINED_SENTENCES)
+        seed = [self._recipe.seed, index, int(rng.integers(windows))]
+        example = joiner.draw(np.random.default_rng(seed)).span(0, size)
+        return replace(example, tokens=replace(example.tokens, context=self._passage_encoder.embed(example.tokens)))
+
     def _window(self, index: int, join: bool, rng: Generator) -> Example:
         source, chances, size = self._sources[index], self._recipe.augmentation, self._recipe.window
         if join:
-            example = self._joiners[index].draw(rng).span(0, size)
+            example = self._joined(index, rng)
         else:
             chosen = int(np.searchsorted(self._odds[index], rng.random() * self._odds[index][-1]))
             example = source.examples[chosen]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from segue.evaluation.labelled import LabelledDocument
-from segue.models.embeddings import StaticEmbeddings, Tokens
-from segue.models.encoder import Encoder
+from segue.models.embeddings import ContextEncoder, StaticEmbeddings, Tokens
 from segue.scoring.neural.features import Layout
 from segue.support.arrays import Bools, Floats, Ints
 from segue.training.static.levels import UNKNOWN
@@ -41,7 +40,7 @@ class Example:
 
     @staticmethod
     def of(
-        document: LabelledDocument, tops: Floats, table: StaticEmbeddings, encoder: Encoder | None = None
+        document: LabelledDocument, tops: Floats, table: StaticEmbeddings, encoder: ContextEncoder | None = None
     ) -> "Example":
         size = len(document.sentences)
         layout = Layout.of(size, document.paragraphs or (), document.speakers)

@@ -14,24 +14,26 @@ from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.report import Report
 from segue.models.bundled import MULTILINGUAL
 from segue.models.embeddings import StaticEmbeddings, unit
-from segue.models.encoder import WIDTH
-from segue.models.neural import CONVOLUTIONAL, NeuralFolder, bundled, find_model, write_model
-from segue.scoring.neural.features import CONTEXT_SIGNALS, SIGNALS
+from segue.models.encoder import Encoder
+from segue.models.neural import CONVOLUTIONAL, OWN_ENCODER, NeuralFolder, bundled, find_model, write_model
+from segue.models.passages import has_bert_vocabulary
+from segue.scoring.neural.features import input_widths
 from segue.segmenter import load
 from segue.training.clusters import cluster
-from segue.training.data import TrainingRun, sampled
+from segue.training.data import TrainingRun
+from segue.training.devices import without_denormals
+from segue.training.encoder.run import train_encoder
 from segue.training.loop import Plan, fit
-from segue.training.recipe import Recipe, Source
+from segue.training.recipe import Recipe
 from segue.training.static.batches import Batch, BatchSampler, TrainingSource
 from segue.training.static.checking import calibrate, on_dev
 from segue.training.static.contexts import CachedEncoder
 from segue.training.static.convolutional import ConvolutionalNetwork
 from segue.training.static.distil import distil
-from segue.training.static.examples import Example
 from segue.training.static.export import from_onnx, to_onnx
-from segue.training.static.levels import guessed_tops, known_tops
 from segue.training.static.network import TOPICS, BoundaryNetwork
 from segue.training.static.recurrent import RecurrentNetwork
+from segue.training.static.sources import tokenized_sources
 from segue.training.static.teachers import Teachers
 from segue.training.static.transfer import transferred
 from segue.training.workspace import workspace
@@ -45,33 +47,32 @@ _Corpora = Sequence[Sequence[LabelledDocument]]
 
 def train_neural(run: TrainingRun) -> None:
     recipe, base = run.recipe, run.base
+    if recipe.fine_tuning.base:
+        train_encoder(run)
+        return
     if base is not None:
         recipe = replace(recipe, method=base.method, window=base.window, encoder=base.encoder or recipe.encoder)
     origin = {"recipe": asdict(recipe), "from": None if base is None else base.id._asdict()}
     adapting = base is not None and len(recipe.sources) == 1  # to a corpus whose own granularity is wanted
     with workspace(run.output, origin, chain(*run.train, *run.dev)) as work:
         table = _table(work, recipe, run.train) if base is None else base.table
-        if recipe.encoder and table.tokenizer.vocabulary().get("the") != bundled().table.tokenizer.vocabulary()["the"]:
+        if recipe.encoder and not has_bert_vocabulary(table):
             raise InputError(f"{recipe.name}: its encoder reads only English; train from 'fast' on English text")
         teachers = Teachers(recipe, table, base)
         logger.info(
             "Tokenizing, and embedding sentences that are not in the cache." if recipe.encoder else "Tokenizing."
         )
-        train = _tokenized(recipe, recipe.sources, run.train, table, 1)
-        dev_sources = [replace(source, levels_like="") for source in recipe.dev_sources or recipe.sources]
-        dev = _tokenized(recipe, dev_sources, run.dev, table, 1 / 5)
+        encoder = _encoder(recipe, base)
+        train, dev = tokenized_sources(run, table, encoder)
         network = _first_network(recipe, base, train, table).to(run.device)
-        torch.set_flush_denormal(True)
-        try:
-            best = fit(network, _plan(network, recipe, train, dev, table, teachers), work)
-        finally:
-            torch.set_flush_denormal(False)
+        sampler = BatchSampler(train, table, recipe, encoder if recipe.encoder == OWN_ENCODER else None)
+        with without_denormals():
+            best = fit(network, _plan(network, recipe, sampler, dev, table, teachers), work)
         if adapting:
             best["shift"] = calibrate(network, dev, table, recipe.window)
         config = {"window": recipe.window, "training": origin | best}
-        if recipe.encoder:
-            config["encoder"] = recipe.encoder
-        write_model(work / "model", recipe.name, recipe.method, table, to_onnx(network), **config)
+        kept = base.read(OWN_ENCODER) if base is not None and base.encoder == OWN_ENCODER else recipe.encoder
+        write_model(work / "model", recipe.name, recipe.method, table, to_onnx(network), kept, **config)
     if base is not None and adapting:
         report = Report("The held-out documents, which also chose the checkpoint", list(chain(*run.dev)))
         report.add_model("before", load(base.path))
@@ -80,15 +81,22 @@ def train_neural(run: TrainingRun) -> None:
     logger.info(f"Wrote {run.output}, with the weights of step {best['step']:,}.")
 
 
+def _encoder(recipe: Recipe, base: NeuralFolder | None) -> CachedEncoder | None:
+    """Open the encoder of the model that training starts from, or else the one that the recipe adds."""
+    if base is not None and (encoder := base.open_encoder()):
+        return CachedEncoder(encoder)
+    return CachedEncoder(Encoder()) if recipe.encoder else None
+
+
 def _plan(
     network: BoundaryNetwork,
     recipe: Recipe,
-    train: Sequence[TrainingSource],
+    sampler: BatchSampler,
     dev: Sequence[TrainingSource],
     table: StaticEmbeddings,
     teachers: Teachers,
 ) -> Plan:
-    schedule, sampler, device = recipe.schedule, BatchSampler(train, table, recipe), network.boundary.bias.device
+    schedule, device = recipe.schedule, network.boundary.bias.device
     optimizer = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True
     )
@@ -139,7 +147,7 @@ def _first_network(
         network = RecurrentNetwork(static.shape[1], commonness, recipe.network)
         network.encoder.share_cues(static.float())
     if recipe.encoder:
-        network.widen(static.shape[1] + WIDTH, SIGNALS + CONTEXT_SIGNALS)
+        network.widen(*input_widths(table, recipe.encoder))
     if recipe.network.topics:
         network.topic_centres.copy_(_topic_centres(sources, table, recipe.seed))
     return network
@@ -159,18 +167,3 @@ def _table(work: Path, recipe: Recipe, train: _Corpora) -> StaticEmbeddings:
         table = distil(recipe.table, samples, recipe.seed)
         write_model(kept, recipe.name, recipe.method, table, b"", window=recipe.window)
     return find_model(kept).table
-
-
-def _tokenized(
-    recipe: Recipe, sources: Sequence[Source], corpora: _Corpora, table: StaticEmbeddings, part: float
-) -> list[TrainingSource]:
-    """Tokenize a sample of each corpus. `part` is the share of its source's `most_sentences` to take."""
-    encoder = CachedEncoder() if recipe.encoder else None
-    named = {source.name: corpus for source, corpus in zip(sources, corpora, strict=True)}
-    tokenized = []
-    for source, corpus in zip(sources, corpora, strict=True):
-        tops = guessed_tops(corpus, named[source.levels_like]) if source.levels_like else [*map(known_tops, corpus)]
-        chosen = sampled(corpus, round(part * source.most_sentences), recipe.seed)
-        examples = [Example.of(corpus[index], tops[index], table, encoder) for index in chosen]
-        tokenized.append(TrainingSource(source, [corpus[index] for index in chosen], examples))
-    return tokenized

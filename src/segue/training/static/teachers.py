@@ -5,7 +5,7 @@ import torch
 
 from segue.errors import ModelError
 from segue.models.embeddings import StaticEmbeddings
-from segue.models.neural import CONVOLUTIONAL, NeuralFolder, find_model
+from segue.models.neural import CONVOLUTIONAL, OWN_ENCODER, NeuralFolder, find_model
 from segue.scoring.neural.features import Inputs
 from segue.scoring.neural.scorer import NeuralScorer
 from segue.support.arrays import Floats
@@ -21,8 +21,10 @@ class Teachers:
     def __init__(self, recipe: Recipe, table: StaticEmbeddings, base: NeuralFolder | None = None) -> None:
         self._weight = recipe.soft_targets
         self._folders = [base if base and name == START else find_model(name) for name in recipe.teachers]
+        own_encoder = None if base is None else base.hashes.get(OWN_ENCODER)
         for folder in self._folders:
-            if (folder.encoder or "") != recipe.encoder or not np.array_equal(folder.table.codes, table.codes):
+            same_encoder = (folder.encoder or "", folder.hashes.get(OWN_ENCODER)) == (recipe.encoder, own_encoder)
+            if not same_encoder or not np.array_equal(folder.table.codes, table.codes):
                 raise ModelError(f"{folder.path}: reads other inputs than this recipe's model; choose another teacher")
         self._scorers = [NeuralScorer(folder) for folder in self._folders]
 

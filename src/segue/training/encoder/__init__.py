@@ -1,0 +1,1 @@
+"""Fine-tunes the encoder of `accurate`, which reads across sentences."""

@@ -1,0 +1,51 @@
+"""Writes a fine-tuned encoder as an ONNX graph with 8-bit weights."""
+
+import copy
+import logging
+import tempfile
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from segue.models.sessions import runtime
+from segue.training.encoder.network import EncoderNetwork
+from segue.training.export import trace
+
+
+class _OnePassage(nn.Module):
+    """The encoder as the product runs it: on one passage, with each sentence's outputs side by side."""
+
+    def __init__(self, network: EncoderNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+        topics, features, logits = self.network(ids[None], starts[None], ends[None])
+        return torch.cat([functional.normalize(topics[0]), features[0], logits[0]], dim=1)
+
+
+def to_onnx(network: EncoderNetwork) -> bytes:
+    """Export the encoder with its layers in 32-bit floats."""
+    sample = {"ids": torch.arange(9), "starts": torch.tensor([1, 4]), "ends": torch.tensor([4, 8])}
+    axes = {"ids": {0: "tokens"}} | {name: {0: "sentences"} for name in ("starts", "ends", "descriptions")}
+    with torch.no_grad():
+        return trace(_OnePassage(copy.deepcopy(network).cpu()), sample, "descriptions", axes, fold_constants=True)
+
+
+def quantised(graph: bytes) -> bytes:
+    """Store the layers' matrices as 8-bit integers."""
+    runtime()
+    from onnxruntime.quantization import quantize_dynamic
+
+    with tempfile.TemporaryDirectory() as folder:
+        whole, small = Path(folder, "whole.onnx"), Path(folder, "small.onnx")
+        whole.write_bytes(graph)
+        logging.disable(logging.WARNING)  # it advises on the root logger that the graph be optimised first
+        try:
+            # With the full range, the products overflow on processors that have AVX2 and not VNNI.
+            quantize_dynamic(whole, small, ["MatMul"], per_channel=True, reduce_range=True)
+        finally:
+            logging.disable(logging.NOTSET)
+        return small.read_bytes()
