@@ -23,7 +23,7 @@ from segue.results.chapter_list import (
 )
 from segue.results.segments import SegmentationData
 from segue.segmentation import Segmentation
-from segue.segmenter import Segmenter, load
+from segue.segmenter import Segmenter, load_for_chapters
 from segue.support.arrays import Floats
 from segue.support.durations import format_time, seconds
 from segue.support.files import AnyPath, shorten
@@ -57,7 +57,7 @@ def make_chapters(
     Args:
         transcript: A transcript or recording from `segue.read`, or an earlier result. A result keeps its boundaries
             and titles unless limits are given, and no model is run for it.
-        segmenter: The model, from `segue.load`. The default is "fast".
+        segmenter: The model, from `segue.load`. The default is "accurate" for English, and otherwise "fast".
         youtube: Whether to add YouTube's rules to the limits: three or more chapters, of ten seconds or more.
         offset: How much later every time should be, such as 45 or "45s" for an intro that was added, or "-10s" for
             one that was trimmed. Limits on duration hold after the shift. Times in `at` are those before it.
@@ -80,7 +80,8 @@ def make_chapters(
         raise InputError(
             f"expected a Document or a Segmentation, got {type(transcript).__name__}: for a file, pass segue.read(path)"
         )
-    return ChapterOptions(check(limits), check_offset(offset), youtube).apply(transcript, segmenter or load())
+    options = ChapterOptions(check(limits), check_offset(offset), youtube)
+    return options.apply(transcript, segmenter or load_for_chapters())
 
 
 def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | None = None) -> list[Chapter]:

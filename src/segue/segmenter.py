@@ -248,3 +248,12 @@ def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | 
     if has_encoder:
         return Segmenter(method, NeuralScorer(bundled(MULTILINGUAL)), announced=True)
     return Segmenter(method)
+
+
+def load_for_chapters(model: AnyPath | None = None, device: str = "cpu") -> Segmenter:
+    """Load the named model. With no name, `accurate` reads English and `fast` the rest, with no warning about that."""
+    if model is not None:
+        return load(model, device=device)
+    check_device(device)
+    english = bundled("accurate")
+    return Segmenter(NeuralScorer(english, english.open_encoder(device)), NeuralScorer(bundled(MULTILINGUAL)))

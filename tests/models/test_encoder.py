@@ -1,3 +1,5 @@
+"""The frozen encoder that the earlier versions of `accurate` download."""
+
 import os
 import pickle
 import subprocess
@@ -14,7 +16,7 @@ from segue.models.neural import bundled
 
 @pytest.fixture(scope="module")
 def accurate():
-    segmenter = segue.load("accurate")
+    segmenter = segue.load("accurate-2")
     try:
         segmenter.split("One sentence. And another.")
     except segue.ModelError as error:
@@ -47,12 +49,12 @@ def test_a_gpu_provider_gets_batches_and_gives_like_vectors(accurate, monkeypatc
 def test_another_language_is_left_to_fast(segmenter):
     text = "Der Hund ist nicht in dem Haus. Die Katze und das Kind sind auf der Wiese. " * 5
     with pytest.warns(segue.SegueWarning, match="accurate-2 reads only English, so 'fast' was used for text in 'de'"):
-        result = segue.load("accurate").split(text)
+        result = segue.load("accurate-2").split(text)
     assert (result, result.model) == (segmenter.split(text), segmenter.split(text).model)
 
 
 def test_offline_the_error_names_the_remedy(root, tmp_path):
-    command = [sys.executable, "-m", "segue", "split", root / "examples/lighthouse.txt", "--model", "accurate"]
+    command = [sys.executable, "-m", "segue", "split", root / "examples/lighthouse.txt", "--model", "accurate-2"]
     environment = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "")
@@ -64,7 +66,7 @@ def test_a_changed_encoder_is_refused(article, tmp_path, monkeypatch):
     (tmp_path / "model.onnx").write_bytes(b"something else")
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(tmp_path / "model.onnx"))
     with pytest.raises(segue.ModelError, match="does not have the expected hash"):
-        segue.load("accurate").split(article)
+        segue.load("accurate-2").split(article)
 
 
 @pytest.mark.parametrize(

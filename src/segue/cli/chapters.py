@@ -35,6 +35,15 @@ Embed = Annotated[
         "name the recording: --embed FILE.",
     ),
 ]
+Model = Annotated[
+    str | None,
+    Option(
+        "--model",
+        "-m",
+        metavar="NAME",
+        help=f"{options.MODEL_HELP} By default, accurate for English and otherwise fast.",
+    ),
+]
 Offset = Annotated[str, Option(metavar="TIME", help="Shift every chapter later by this time, or earlier by -TIME.")]
 
 
@@ -43,7 +52,7 @@ def chapters(
     format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("youtube"))] = None,
     output: Output = None,
     embed: Embed = False,
-    model: options.Model = "fast",
+    model: Model = None,
     device: options.Device = "cpu",
     granularity: options.Granularity = None,
     count: options.Count = None,
@@ -76,7 +85,7 @@ def chapters(
     from segue.chapters import check_offset
     from segue.cli.running import Run, prepare_for_workers
     from segue.cutting.limits import Limits, check
-    from segue.segmenter import load
+    from segue.segmenter import load_for_chapters
 
     prepare_for_workers(workers)
     with usage():
@@ -88,7 +97,7 @@ def chapters(
         raise UsageError("--embed writes a copy and never changes the recording; name the copy with -o")
     chosen = choose_format(format, output, format_names(), "youtube")
     text_format = None if embed and format is None else chosen
-    job = ChapterJob(load(model, device=device), read_options, limits, shift, text_format, titler)
+    job = ChapterJob(load_for_chapters(model, device), read_options, limits, shift, text_format, titler)
 
     succeeded = True
     if output is not None and chapter_files.writes_into_folder(output):

@@ -19,10 +19,8 @@ else:
 Split = StrEnum("Split", ["train", "dev", "test"])
 
 Files = Annotated[list[str], Argument(metavar="FILE...", help="Files or folders to read, or - for standard input.")]
-Model = Annotated[
-    str,
-    Option("--model", "-m", metavar="NAME", help=f"A model folder, or one of: {', '.join(model_names())}."),
-]
+MODEL_HELP = f"A model folder, or one of: {', '.join(model_names())}."
+Model = Annotated[str, Option("--model", "-m", metavar="NAME", help=MODEL_HELP)]
 Device = Annotated[
     str, Option(metavar="NAME", help="Run the model's encoder on this device: cpu, cuda, directml or coreml.")
 ]

@@ -20,11 +20,18 @@ ALIASES = {"fast": BundledModel("fast", MULTILINGUAL), "accurate": BundledModel(
 VERSIONS = {
     "fast-1": BundledModel("fast-1", "fast-multilingual-1"),
     "fast-2": BundledModel("fast", MULTILINGUAL),
-    "accurate-2": BundledModel("accurate", MULTILINGUAL),
     "accurate-1": BundledModel("accurate-1", "fast-multilingual-1"),
+    "accurate-2": BundledModel("accurate-2", MULTILINGUAL),
+    "accurate-3": BundledModel("accurate", MULTILINGUAL),
 }
 # The package holds each table of static embeddings once. These folders read the table of another.
-TABLE_FOLDERS = {"accurate": "fast", "accurate-1": "fast", "fast-1": "fast", "fast-multilingual-1": MULTILINGUAL}
+TABLE_FOLDERS = {
+    "accurate": "fast",
+    "accurate-1": "fast",
+    "accurate-2": "fast",
+    "fast-1": "fast",
+    "fast-multilingual-1": MULTILINGUAL,
+}
 
 
 def bundled_model(name: object) -> BundledModel | None:

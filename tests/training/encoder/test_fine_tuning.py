@@ -130,3 +130,15 @@ def test_unsuitable_models_are_refused(folder, recipe, trained, tmp_path):
         with pytest.raises(segue.SegueError, match=message):
             segue.train(folder, output=tmp_path / "model", recipe=recipe, **arguments)
     assert [path.name for path in tmp_path.iterdir()] == ["narrow"]
+
+
+def test_adapting_accurate_trains_its_network_and_keeps_its_encoder(talk, tmp_path, cli):
+    """Here a segment is a speaker's turn, which is nothing like the default."""
+    turns = talk.with_boundaries(talk.document.paragraphs.tolist())
+    (tmp_path / "edits").mkdir()
+    for number in range(8):
+        turns.save(tmp_path / f"edits/{number}.json")
+    assert cli("train", tmp_path / "edits", "-o", tmp_path / "mine", "--from", "accurate")[0] == 0
+    before, after = (segue.evaluate(segue.load(model), tmp_path / "edits") for model in ("accurate", tmp_path / "mine"))
+    assert after.scores["f1"] > before.scores["f1"] + 20
+    assert find_model(tmp_path / "mine").hashes[OWN_ENCODER] == bundled("accurate").hashes[OWN_ENCODER]
