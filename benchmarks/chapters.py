@@ -95,7 +95,7 @@ def tune(corpora):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--model", default="fast")
+    parser.add_argument("--model", default="accurate")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--layout", action="store_true", help="show the model the turns, speakers and times too")
     parser.add_argument("--tune", action="store_true")

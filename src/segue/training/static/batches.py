@@ -23,7 +23,7 @@ from segue.training.static.levels import UNKNOWN
 
 NEARBY = (2, 8, 24)  # the numbers of sentences before and after in which a side task looks for a boundary
 _POOL = 50  # the number of batches that are drawn at once
-_JOINED_SENTENCES = 120  # in a joined window, on average
+_SENTENCES_PER_JOIN = 60  # with an encoder, one joined window is made for so many sentences of the joined share
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class BatchSampler:
         source, joiner, size = self._sources[index], self._joiners[index], self._recipe.window
         if self._passage_encoder is None:
             return joiner.draw(rng).span(0, size)
-        windows = 1 + int(source.recipe.joined * sum(map(len, source.examples)) / _JOINED_SENTENCES)
+        windows = 1 + int(source.recipe.joined * sum(map(len, source.examples)) / _SENTENCES_PER_JOIN)
         seed = [self._recipe.seed, index, int(rng.integers(windows))]
         example = joiner.draw(np.random.default_rng(seed)).span(0, size)
         return replace(example, tokens=replace(example.tokens, context=self._passage_encoder.embed(example.tokens)))
