@@ -8,7 +8,7 @@ import numpy as np
 
 from segue.models.downloads import HubFile, download
 from segue.models.embeddings import Tokens, unit
-from segue.models.passages import CLS_ID, SEP_ID, UNKNOWN_ID, VOCABULARY
+from segue.models.passages import CLS_ID, SEP_ID, bert_ids
 from segue.models.sessions import session
 from segue.support.arrays import Floats, Ints
 
@@ -46,7 +46,7 @@ class Encoder:
 
     def embed(self, tokens: Tokens) -> Floats:
         """Give each sentence a vector of length one."""
-        ids = np.where(tokens.ids < VOCABULARY, tokens.ids, UNKNOWN_ID)
+        ids = bert_ids(tokens.ids)
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for row, length in enumerate(np.minimum(tokens.lengths, _MOST_TOKENS).tolist()):
             by_length[length].append(row)

@@ -27,12 +27,17 @@ def has_bert_vocabulary(table: StaticEmbeddings) -> bool:
     return table.tokenizer.vocabulary().get("the") == _ID_OF_THE
 
 
+def bert_ids(ids: Ints) -> Ints:
+    """Mark as unknown the tokens that the English table adds to BERT's vocabulary."""
+    return np.where(ids < VOCABULARY, ids, UNKNOWN_ID)
+
+
 def for_encoder(tokens: Tokens) -> Tokens:
     """Drop the middle of each long sentence, and give an empty one a token, so that every sentence has a start."""
     owners = tokens.owners()
     places = np.arange(len(tokens.ids)) - tokens.offsets[owners]
     kept = (places < _FIRST_KEPT) | (places >= tokens.lengths[owners] - _LAST_KEPT)
-    ids = np.where(tokens.ids[kept] < VOCABULARY, tokens.ids[kept], UNKNOWN_ID)
+    ids = bert_ids(tokens.ids[kept])
     lengths = np.minimum(tokens.lengths, _FIRST_KEPT + _LAST_KEPT)
     return Tokens(np.insert(ids, running_total(lengths)[:-1][lengths == 0], UNKNOWN_ID), np.maximum(lengths, 1))
 

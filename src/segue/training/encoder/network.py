@@ -24,11 +24,10 @@ class Description(NamedTuple):
     logits: Tensor  # one for each of TASKS
 
 
-def _linear(weights: _Weights, *names: str) -> nn.Linear:
-    """Make one layer that does the work of the named pretrained ones, side by side."""
-    state = {part: torch.cat([weights[f"{name}.{part}"] for name in names]) for part in ("weight", "bias")}
-    layer = nn.Linear(state["weight"].shape[1], len(state["weight"]))
-    layer.load_state_dict(state)
+def _linear(weights: _Weights, name: str) -> nn.Linear:
+    outputs, inputs = weights[f"{name}.weight"].shape
+    layer = nn.Linear(inputs, outputs)
+    layer.load_state_dict({part: weights[f"{name}.{part}"] for part in ("weight", "bias")})
     return layer
 
 

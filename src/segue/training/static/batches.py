@@ -88,6 +88,9 @@ class BatchSampler:
         self._sources, self._table, self._recipe, self._passage_encoder = sources, table, recipe, passage_encoder
         self._recurrent = recipe.method == RECURRENT
         self._joiners = [Joiner(source.examples, table, source.recipe.speech) for source in sources]
+        self._joined_windows = [
+            1 + int(source.recipe.joined * sum(map(len, source.examples)) / _SENTENCES_PER_JOIN) for source in sources
+        ]
         # A document longer than the window is drawn more often, so that all sentences are seen alike.
         self._odds = [
             np.cumsum(
@@ -127,11 +130,10 @@ class BatchSampler:
 
     def _joined(self, index: int, rng: Generator) -> Example:
         """Join unrelated passages. Encoding is slow, so with an encoder the same few windows are drawn many times."""
-        source, joiner, size = self._sources[index], self._joiners[index], self._recipe.window
+        joiner, size = self._joiners[index], self._recipe.window
         if self._passage_encoder is None:
             return joiner.draw(rng).span(0, size)
-        windows = 1 + int(source.recipe.joined * sum(map(len, source.examples)) / _SENTENCES_PER_JOIN)
-        seed = [self._recipe.seed, index, int(rng.integers(windows))]
+        seed = [self._recipe.seed, index, int(rng.integers(self._joined_windows[index]))]
         example = joiner.draw(np.random.default_rng(seed)).span(0, size)
         return replace(example, tokens=replace(example.tokens, context=self._passage_encoder.embed(example.tokens)))
 
