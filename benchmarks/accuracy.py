@@ -21,8 +21,8 @@ from segue.evaluation.report import Report
 from segue.evaluation.significance import interval
 from segue.models.bundled import MULTILINGUAL
 from segue.models.neural import bundled
-from segue.scoring.neural.scorer import NeuralScorer
-from segue.training.static.contexts import CachedEncoder
+from segue.scoring.network.scorer import NeuralScorer
+from segue.training.network.contexts import CachedEncoder
 
 UNFAMILIAR_SPEECH = "podcasts threeblue axrp hope-in-source coderefinery oxide".split()
 CORPORA = [

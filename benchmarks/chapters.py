@@ -3,7 +3,7 @@
 python benchmarks/chapters.py CORPORA [--model NAME] [--split dev] [--layout] [--tune] [--corpus NAME ...]
 
 Each document's evidence is kept under ~/.cache/segue by the model's hash, so only the first run scores anything.
-`--tune` tries the constants of `segue.cutting.chapter_sizes` one at a time, always on the dev splits.
+`--tune` tries the constants of `segue.chapters.sizes` one at a time, always on the dev splits.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import segue
-from segue.cutting import chapter_sizes
+from segue.chapters import sizes as chapter_sizes
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import scores, tally
 from segue.evidence import Evidence

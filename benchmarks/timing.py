@@ -14,7 +14,7 @@ from segue import segmenter
 from segue.cutting import layout
 from segue.models.embeddings import StaticEmbeddings
 from segue.models.neural import bundled
-from segue.scoring.neural import scorer
+from segue.scoring.network import scorer
 from segue.titles import extracted, noun_phrases, phrases
 
 FINISHES = {

@@ -33,7 +33,7 @@ with atheris.instrument_imports(include=["segue"]):
     from segue.results import json_format
     from segue.results.segments import SegmentationData
     from segue.support.durations import seconds
-    from segue.training.hierarchical.vectors import read_vectors
+    from segue.training.xing.vectors import read_vectors
     from segue.writers import write
 
 ROOT, LONGEST = Path(__file__).parent.parent, 3000

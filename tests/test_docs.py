@@ -14,7 +14,7 @@ import pytest
 import segue
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "src/segue/models/README.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "src/segue/weights/README.md", *ROOT.glob("docs/*.md")]
 # Commands that would download a model, call a server or need an extra are tested where that is set up.
 NOT_RUN = re.compile(
     r"pip install|--titles written|--llm|accurate-[12]|--title-command|--tokenizer|segue (train|plot|ray)"

@@ -6,10 +6,12 @@ What this module and `segue.integrations` export is public; everything else is p
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from segue.version import VERSION
+
 if TYPE_CHECKING:
     from segue.batch.public import Batch, BatchItem
     from segue.batch.run import BatchSummary
-    from segue.chapters import embed_chapters, format_chapters, make_chapters, read_chapters
+    from segue.chapters.making import embed_chapters, format_chapters, make_chapters, read_chapters
     from segue.chunks import Chunk
     from segue.document import Document
     from segue.errors import InputError, LimitError, ModelError, SegueError, SegueWarning
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from segue.tracking.watching import watch
     from segue.training import train
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Batch",
     "BatchItem",
@@ -92,18 +94,18 @@ _MODULES = {
     "Titler": "titles.titler",
     "boundary_f1": "evaluation.metric_functions",
     "boundary_similarity": "evaluation.metric_functions",
-    "embed_chapters": "chapters",
+    "embed_chapters": "chapters.making",
     "evaluate": "evaluation.report",
-    "format_chapters": "chapters",
+    "format_chapters": "chapters.making",
     "format_reports": "evaluation.report",
     "inspect": "readers.inspection",
     "load": "segmenter",
-    "make_chapters": "chapters",
+    "make_chapters": "chapters.making",
     "parse": "readers",
     "pk": "evaluation.metric_functions",
     "rank": "tracking.threads",
     "read": "readers",
-    "read_chapters": "chapters",
+    "read_chapters": "chapters.making",
     "track": "tracking.threads",
     "train": "training",
     "watch": "tracking.watching",

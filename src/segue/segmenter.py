@@ -16,7 +16,7 @@ from segue.models.sessions import check_device
 from segue.readers import read_prose
 from segue.results.segments import Segment
 from segue.scoring.methods import METHODS, ModelRequest, load_method, untrained_methods
-from segue.scoring.neural.scorer import NeuralScorer
+from segue.scoring.network.scorer import NeuralScorer
 from segue.segmentation import Segmentation
 from segue.streaming import LOOKAHEAD, Stream, StreamLimits, check_stream
 from segue.support.batching import batched

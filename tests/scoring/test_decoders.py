@@ -10,7 +10,7 @@ from segue.models.embeddings import Tokens
 from segue.scoring.baselines import partition
 from segue.scoring.baselines.bayesseg import estimate_prior, likelihood_band
 from segue.scoring.baselines.dp import similarity_band
-from segue.scoring.trained.hmm import OpeningHMM, TopicHMM, forward_backward, viterbi
+from segue.scoring.yu.hmm import OpeningHMM, TopicHMM, forward_backward, viterbi
 
 SEEDS = range(5)
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from segue.titles import chat
+from segue.llm import chat
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -5,8 +5,7 @@ from email.utils import formatdate
 import pytest
 
 import segue
-from segue.titles.chat import KEY_VARIABLE, ChatClient, api_key, endpoint
-from segue.titles.outside import LastingError
+from segue.llm.chat import KEY_VARIABLE, ChatClient, LastingError, api_key, endpoint
 
 
 def ask(server, timeout=30):

@@ -17,15 +17,15 @@ from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import Tokens
 from segue.models.neural import find_folder
 from segue.scoring.methods import ModelRequest, load_method
-from segue.scoring.trained.topics import by_word
-from segue.training.hierarchical import (
+from segue.scoring.yu.topics import by_word
+from segue.training.settings import load_recipe
+from segue.training.tuning import Dev
+from segue.training.xing import (
     frozen,
     heads,
     run,
     words,
 )
-from segue.training.settings import load_recipe
-from segue.training.tuning import Dev
 
 SMALL = {"hidden": 16, "width": 12, "layers": 1, "epochs": 20, "rate": 0.01}
 TOPICAL = {"topics": 4, "width": 12, "cells": 16, "batch": 200, "epochs": 6, "dropout": 0.1}

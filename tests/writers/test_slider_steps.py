@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from segue.results.edits import Edits
-from segue.writers import slider_steps as steps_module
-from segue.writers.slider_steps import slider_steps, step_counts, with_inferred_edits
+from segue.writers.review import slider_steps as steps_module
+from segue.writers.review.slider_steps import slider_steps, step_counts, with_inferred_edits
 
 
 def as_loaded(result):

@@ -1,8 +1,8 @@
 import pytest
 
 from segue.results import segments
-from segue.writers import slider_titles
-from segue.writers.slider_steps import slider_steps, step_counts
+from segue.writers.review import slider_titles
+from segue.writers.review.slider_steps import slider_steps, step_counts
 
 
 def titled_steps(result):

@@ -23,9 +23,9 @@ from segue.segmenter import Segmenter
 from segue.support.files import as_path
 from segue.titles.titler import Titler
 from segue.writers import pieces
-from segue.writers.chunk_review import chunk_page
 from segue.writers.formats import check_document
 from segue.writers.records import json_line
+from segue.writers.review.chunks import chunk_page
 
 
 def segmented(content: Document | SegmentationData, segmenter: Segmenter, limits: CheckedLimits) -> Segmentation:
@@ -44,7 +44,7 @@ def _check_writable(content: Document | SegmentationData, format: str) -> None:
 def describe(segmenter: Segmenter, device: str, *options: object) -> Settings:
     """Describe a job for its journal. The model is identified by the hashes of its weights, and not by its path."""
     models = [method.id for method in (segmenter._method, segmenter._foreign) if method is not None]
-    return Settings(repr([segue.__version__, [tuple(model) for model in models], device, *options]))
+    return Settings(repr([segue.VERSION, [tuple(model) for model in models], device, *options]))
 
 
 def model_files(*names: object) -> list[Path]:

@@ -78,11 +78,11 @@ def chapters(
 ) -> None:
     """Turn a recording or a transcript into titled chapters, ready to publish."""
     arguments = dict(locals())
-    from segue.batch import chapter_files
-    from segue.batch.chapter_job import ChapterJob
     from segue.batch.jobs import model_files
     from segue.batch.sources import ReadOptions
-    from segue.chapters import check_offset
+    from segue.chapters import files as chapter_files
+    from segue.chapters.job import ChapterJob
+    from segue.chapters.making import check_offset
     from segue.cli.running import Run, prepare_for_workers
     from segue.cutting.limits import Limits, check
     from segue.segmenter import load_for_chapters

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
+from segue.chapters.lists import read_chapter_list
 from segue.errors import InputError, warn
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.records import from_document
 from segue.readers import read
-from segue.readers.chapter_lists import read_chapter_list
 from segue.readers.formats import SUFFIXES
 from segue.readers.inputs import Input
 from segue.support.durations import format_time

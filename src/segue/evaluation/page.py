@@ -12,7 +12,7 @@ from segue.evaluation.scored import Comparison, ScoredCorpus
 from segue.evaluation.significance import RESAMPLES
 from segue.evaluation.tables import HEADINGS, SIGNIFICANT, describe_average, describe_window, with_interval
 from segue.support.arrays import Ints
-from segue.writers.page import frame
+from segue.writers.review.assets import frame
 
 _MAX_DRAWN = 2000  # documents of a corpus that are drawn
 _MAX_QUOTED = 100  # documents of a corpus whose mistakes are also quoted

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-BUNDLED = Path(__file__).resolve().parent
+BUNDLED = Path(__file__).resolve().parent.parent / "weights"
 MULTILINGUAL = "fast-multilingual"
 
 
 class BundledModel(NamedTuple):
-    """The folders, beside this file, that read English and every other language."""
+    """The folders, in `weights`, that read English and every other language."""
 
     english: str
     other_languages: str

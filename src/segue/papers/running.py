@@ -15,7 +15,7 @@ from segue.papers.experiments import SUBSETS, Job
 from segue.papers.top_level import SOURCE, TOP_LEVEL, write_top_level
 from segue.scoring.decoding import DecodingMethod
 from segue.scoring.methods import ModelRequest, load_method
-from segue.scoring.trained.hierarchical import HierarchicalFeaturizer
+from segue.scoring.xing.network import HierarchicalFeaturizer
 from segue.segmenter import Segmenter, load
 from segue.support.files import write_text
 from segue.training.data import TrainingRun, load_data, own_splits
@@ -117,7 +117,7 @@ class Bench:
         if not isinstance(recipe, HierarchyRecipe) or not recipe.encoder:
             return load(model)
         from segue.training.devices import torch_device
-        from segue.training.hierarchical.frozen import FrozenEncoder
+        from segue.training.xing.frozen import FrozenEncoder
 
         folder = find_folder(model)
         method = load_method(ModelRequest(folder.method, folder))

@@ -8,7 +8,7 @@ import numpy as np
 
 from segue.errors import LimitError
 from segue.evidence import Evidence, ModelId, Passage, Topics
-from segue.scoring.neural.decision import confidences
+from segue.scoring.network.decision import confidences
 from segue.support.arrays import Floats, Ints
 
 MAX_SENTENCES = 20_000  # for the methods that hold a whole document's pairs or segments at once

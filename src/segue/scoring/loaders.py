@@ -21,10 +21,10 @@ from segue.scoring.decoding import Decoder, DecodingMethod, Featurizer
 from segue.scoring.methods import ModelRequest
 from segue.scoring.sentence_vectors import Embed, UserEmbedding, static_vectors, word_counts
 from segue.scoring.terms import passage_terms
-from segue.scoring.trained import topics
-from segue.scoring.trained.hierarchical import HierarchicalFeaturizer, Threshold
-from segue.scoring.trained.hmm import OpeningHMM, TopicHMM
-from segue.scoring.trained.sector import Deviation
+from segue.scoring.xing.network import HierarchicalFeaturizer, Threshold
+from segue.scoring.xing.sector import Deviation
+from segue.scoring.yu import topics
+from segue.scoring.yu.hmm import OpeningHMM, TopicHMM
 from segue.support.arrays import Floats
 from segue.support.files import AnyPath, as_path, shorten
 

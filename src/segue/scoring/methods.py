@@ -38,9 +38,9 @@ class MethodRow(NamedTuple):
 
 
 _NEURAL = MethodRow(
-    "segue.scoring.neural.scorer:load_neural",
+    "segue.scoring.network.scorer:load_neural",
     "segue.training.recipe:Recipe",
-    "segue.training.static.run:train_neural",
+    "segue.training.network.run:train_neural",
     needs_training=True,
 )
 _HIERARCHICAL = MethodRow(

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from segue.document import Document
+from segue.llm.chat import ChatClient, PromptTooLongError
 from segue.support.files import encode, shorten
 from segue.support.progress import progress_bar
 from segue.text.languages import UNDETERMINED
-from segue.titles.chat import ChatClient, PromptTooLongError
 from segue.titles.cleaning import clean_summary, clean_title
 from segue.titles.outside import Attempts
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from segue.errors import InputError, warn
+from segue.llm.chat import LastingError
 from segue.support.files import encode, shorten
 from segue.titles.cleaning import clean_title, is_chat_reply
 
@@ -21,10 +22,6 @@ TitleFunction = Callable[[str], str]
 _LONGEST_TITLE = 200  # characters
 _LONGEST_OUTPUT = 2**20  # bytes, which leaves room for a model's reasoning
 _MOST_FAILURES = 3  # in a row
-
-
-class LastingError(OSError):
-    """A failure that asking again cannot mend, such as a wrong key."""
 
 
 class Attempts:

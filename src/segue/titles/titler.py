@@ -92,7 +92,7 @@ class Titler:
             if self.llm_model is not None:
                 raise InputError(OptionName("llm_model"), " needs the server's address; add ", OptionName("llm"))
             return
-        from segue.titles.chat import endpoint
+        from segue.llm.chat import endpoint
 
         endpoint(self.llm)
         if not self.llm_model:
@@ -131,7 +131,7 @@ class Titler:
         document, edges = result.document, result.edges
         chat = None
         if self.llm is not None:
-            from segue.titles.chat import ChatClient
+            from segue.llm.chat import ChatClient
             from segue.titles.llm import ChatWriter
 
             client = ChatClient(self.llm, self.llm_model or "", self.title_timeout or _LLM_TIMEOUT)

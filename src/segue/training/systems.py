@@ -17,10 +17,10 @@ from segue.scoring.loaders import SETTINGS, constants
 from segue.scoring.methods import METHODS, ModelRequest, load_method
 from segue.scoring.terms import content_words
 from segue.training.data import TrainingRun, language_of, sampled
-from segue.training.hierarchical.vectors import read_vectors
 from segue.training.recipe import SystemRecipe
 from segue.training.tuning import Dev
 from segue.training.workspace import workspace
+from segue.training.xing.vectors import read_vectors
 
 _COMMONEST_WORDS = 100_000  # of a file of word vectors, which GraphSeg keeps beside the training words
 # From the training documents, the dev set and a folder for checkpoints, to the model's files and its dev scores.
@@ -81,8 +81,8 @@ def count_boundaries(run: TrainingRun) -> None:
 
 def train_hierarchical(run: TrainingRun) -> None:
     from segue.training.devices import torch_device
-    from segue.training.hierarchical import run as hierarchical
-    from segue.training.hierarchical.frozen import FAMILIES, member_for
+    from segue.training.xing import run as hierarchical
+    from segue.training.xing.frozen import FAMILIES, member_for
 
     if run.recipe.encoder in FAMILIES:  # such as "bert", which has a member for each language
         run = replace(
@@ -93,7 +93,7 @@ def train_hierarchical(run: TrainingRun) -> None:
 
 
 def train_topic_model(run: TrainingRun) -> None:
-    from segue.training.topics import run as topics
+    from segue.training.yu import run as topics
 
     _fit_and_write(run, lambda train, dev, work: topics.run(run.recipe, train, dev, work, run.device))
 

@@ -54,7 +54,7 @@ OUTPUT_FORMATS = (
     OutputFormat("jsonl", (".jsonl",), False, _lazy("records", "lines"), many="records"),
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
     OutputFormat("notes", (".notes",), False, _lazy("notes", "notes"), many="heading"),
-    OutputFormat("html", (".html", ".htm"), False, _lazy("review", "page")),
+    OutputFormat("html", (".html", ".htm"), False, _lazy("review.segments", "page")),
     OutputFormat("youtube", (".youtube",), True, _lazy("youtube", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
     OutputFormat("ffmetadata", (".ffmeta", ".ffmetadata"), True, _lazy("chapters", "ffmetadata")),

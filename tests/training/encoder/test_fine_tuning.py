@@ -21,8 +21,8 @@ from segue.training.encoder.attention import attend
 from segue.training.encoder.export import to_onnx
 from segue.training.encoder.network import EncoderNetwork
 from segue.training.encoder.sampling import NO_AUGMENTATION, JudgedSource, PassageSampler
+from segue.training.network.sources import tokenized_sources
 from segue.training.settings import load_recipe
-from segue.training.static.sources import tokenized_sources
 
 SOURCES = 'sources = [{ name = "made", share = 1, speech = true, joined = 0.2 }]\n'
 

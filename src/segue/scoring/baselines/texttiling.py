@@ -8,7 +8,7 @@ import numpy as np
 
 from segue.models.embeddings import unit
 from segue.scoring.decoding import Decision, peaks
-from segue.scoring.neural.decision import sigmoid
+from segue.scoring.network.decision import sigmoid
 from segue.support.arrays import Floats
 
 

@@ -5,8 +5,8 @@ from torch import Tensor
 from segue.errors import ModelError
 from segue.models.passages import PASSAGE_TOKENS, VOCABULARY
 from segue.training.encoder.network import HEADS
+from segue.training.network.distil import load_encoder
 from segue.training.recipe import FineTuning
-from segue.training.static.distil import load_encoder
 
 
 def pretrained_weights(tuning: FineTuning) -> dict[str, Tensor]:

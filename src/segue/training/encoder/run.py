@@ -16,9 +16,9 @@ from segue.errors import InputError
 from segue.models.neural import OWN_ENCODER, NeuralFolder, write_model
 from segue.models.passage_encoder import TOPIC_WIDTH
 from segue.models.passages import PASSAGE_TOKENS, has_bert_vocabulary
-from segue.scoring.neural.decision import sigmoid
-from segue.scoring.neural.features import Layout, input_widths
-from segue.scoring.neural.scorer import NeuralScorer, logits, run_windows
+from segue.scoring.network.decision import sigmoid
+from segue.scoring.network.features import Layout, input_widths
+from segue.scoring.network.scorer import NeuralScorer, logits, run_windows
 from segue.training.data import TrainingRun
 from segue.training.devices import without_denormals
 from segue.training.encoder.export import quantised, to_onnx
@@ -26,10 +26,10 @@ from segue.training.encoder.network import EncoderNetwork
 from segue.training.encoder.pretrained import pretrained_weights
 from segue.training.encoder.sampling import NO_AUGMENTATION, JudgedSource, PassageBatch, PassageSampler
 from segue.training.loop import Plan, fit
+from segue.training.network import export
+from segue.training.network.batches import TrainingSource
+from segue.training.network.sources import tokenized_sources
 from segue.training.recipe import Recipe
-from segue.training.static import export
-from segue.training.static.batches import TrainingSource
-from segue.training.static.sources import tokenized_sources
 from segue.training.workspace import workspace
 
 logger = logging.getLogger(__name__)

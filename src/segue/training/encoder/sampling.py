@@ -17,12 +17,12 @@ from torch import Tensor
 from segue.models.embeddings import StaticEmbeddings, unit
 from segue.models.passages import PASSAGE_TOKENS, EncoderPassage, for_encoder, passage_at
 from segue.support.arrays import Floats, running_total
+from segue.training.network import augment
+from segue.training.network.batches import TrainingSource, favour
+from segue.training.network.examples import Example
+from segue.training.network.joining import Joiner
+from segue.training.network.levels import UNKNOWN
 from segue.training.recipe import Augmentation, Recipe
-from segue.training.static import augment
-from segue.training.static.batches import TrainingSource, favour
-from segue.training.static.examples import Example
-from segue.training.static.joining import Joiner
-from segue.training.static.levels import UNKNOWN
 
 _AROUND = 60  # sentences on each side of the drawn one, which are enough to fill a passage
 _EDGE = 32  # the drawn sentence starts at least this many tokens from the passage's ends, where the text allows

@@ -1,0 +1,1 @@
+"""Chapters to publish: making them, reading lists of them, and giving each input a file of its own."""

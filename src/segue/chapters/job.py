@@ -1,0 +1,104 @@
+"""What `segue chapters` does to one input: a transcript, a recording, a saved result or a list of chapters."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from segue.batch.sources import ReadOptions, Source
+from segue.chapters.lists import is_chapter_list, read_chapter_list
+from segue.chapters.making import ChapterOptions, format_chapters
+from segue.cutting.limits import CheckedLimits
+from segue.document import Document
+from segue.errors import InputError, OptionName
+from segue.readers.formats import read_input
+from segue.readers.inputs import Input
+from segue.results.chapter_list import Chapter, chapters_of, end_of_speech, shifted
+from segue.segmentation import Segmentation
+from segue.segmenter import Segmenter
+from segue.support.durations import format_time
+from segue.support.files import AnyPath, display_name
+from segue.titles.titler import Titler
+from segue.writers import pieces
+from segue.writers.formats import check_document
+from segue.writers.plain import one_line
+from segue.writers.recordings import TaggedCopy
+
+_AMPLE_SECONDS, _AMPLE_SENTENCES = 120, 10  # a transcript of this size has room for YouTube's chapters
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class ChapterJob:
+    """Turns a source into chapters. `format` is None if they are only embedded, and not written as text."""
+
+    segmenter: Segmenter
+    read_options: ReadOptions
+    limits: CheckedLimits
+    offset: float
+    format: str | None
+    titler: Titler
+    titled: bool = False  # whether this process has made any titles, which a list of chapters does not need
+
+    def __call__(self, source: Source) -> Iterable[str]:
+        return self._text(self._chapters(source))
+
+    def embed(self, source: Source, recording: AnyPath, output: AnyPath) -> Iterable[str]:
+        """Write a copy of the recording with the source's chapters, and give their text if a format was asked for."""
+        if source.fault:
+            raise source.fault
+        embedding = TaggedCopy(recording, output, [source.name])
+        chapters = self._chapters(source)
+        text = list(self._text(chapters))
+        embedding.write(chapters)
+        lines = [f"  {format_time(chapter.start)} {one_line(chapter.title)}" for chapter in chapters_of(chapters)]
+        logger.info("Wrote %s%s", display_name(output), "." if text else " with these chapters:\n" + "\n".join(lines))
+        return text
+
+    def _text(self, chapters: Segmentation | list[Chapter]) -> Iterable[str]:
+        if self.format is None:
+            return []
+        return [format_chapters(chapters, self.format)] if isinstance(chapters, list) else pieces(chapters, self.format)
+
+    def _chapters(self, source: Source) -> Segmentation | list[Chapter]:
+        if source.fault or source.is_record:
+            content, _ = source.read(self.read_options)
+        else:
+            given = self._input(source)
+            if self.read_options.format == "auto" and is_chapter_list(given):
+                return self._from_list(given)
+            content = read_input(given, self.read_options.format).content
+        document = content if isinstance(content, Document) else content.document
+        if self.format is not None:
+            check_document(self.format, document)
+        options = ChapterOptions(self.limits, self.offset, self._follows_youtube(document))
+        self.titled = True
+        return self.titler.apply(options.apply(content, self.segmenter))
+
+    def _input(self, source: Source) -> Input:
+        options, path = self.read_options, source.name if source.data is None else None
+        given = Input(source.name, path=path, data=source.data, encoding=options.encoding, lang=options.lang)
+        given.whisper_model = options.whisper_model
+        return given
+
+    def _follows_youtube(self, document: Document) -> bool:
+        """Decide whether YouTube's rules apply.
+
+        The review page copies chapters for YouTube, and embedded chapters should be those that the plain command
+        prints. So both follow the rules too, where that cannot lead to a refusal.
+        """
+        if self.format not in ("html", None):
+            return self.format == "youtube"
+        duration = end_of_speech(document) + min(self.offset, 0)
+        return not self.limits and duration >= _AMPLE_SECONDS and len(document) >= _AMPLE_SENTENCES
+
+    def _from_list(self, given: Input) -> list[Chapter]:
+        """Read a list of chapters. It has no text, so it can be neither cut again nor titled."""
+        needs_text = [name for name in ("titles", "llm", "summaries", "title_command") if getattr(self.titler, name)]
+        if unusable := [*self.limits, *needs_text]:
+            raise InputError(
+                f"{given.name}: is a list of chapters, and ",
+                OptionName(unusable[0]),
+                " needs the text; leave that option out, or give the transcript",
+            )
+        return shifted(read_chapter_list(given), self.offset)

@@ -1,0 +1,1 @@
+"""The client for a chat server, which scoring and titles share."""

@@ -1,0 +1,40 @@
+"""From a network's logits to evidence: the cuts of each granularity, and how far to trust them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from segue.evidence import Evidence
+from segue.scoring.network.constants import DecisionConstants
+from segue.scoring.network.pace import paced
+from segue.scoring.network.peaks import gains_from
+from segue.support.arrays import Floats, Ints, running_total
+
+_NEAR = 50  # words
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probabilities
+
+
+def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Evidence:
+    """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
+    own, tops = sigmoid(logits.T)
+    own[0] = 0.0
+    probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
+    chances = confidences(own, words)
+    if constants.confidence_scaling is not None:
+        slope, intercept = constants.confidence_scaling
+        raised = np.exp(intercept) * chances**slope  # the odds are scaled, in a form that is safe at 0 and 1
+        chances = raised / (raised + (1 - chances) ** slope)
+    return Evidence(probabilities, chances, gains_from(probabilities, tops, constants))
+
+
+def confidences(probabilities: Floats, words: Ints) -> Floats:
+    """Give the chance of a change of topic within `_NEAR` words of each sentence's start."""
+    places = running_total(words)[:-1]
+    unbroken = np.concatenate(([0.0], np.log1p(-np.minimum(probabilities, 0.9999)).cumsum()))
+    none = unbroken[places.searchsorted(places + _NEAR, "right")] - unbroken[places.searchsorted(places - _NEAR)]
+    chances: Floats = -np.expm1(none)
+    return chances

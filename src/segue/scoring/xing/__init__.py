@@ -1,0 +1,1 @@
+"""Xing et al.'s network, and the systems that their paper compares it with."""

@@ -1,0 +1,1 @@
+"""Yu et al.'s topic models, and the hidden Markov model that decodes them."""

@@ -1,0 +1,1 @@
+"""The review page, on which a person sees the evidence and corrects the cuts."""
