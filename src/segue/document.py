@@ -58,6 +58,20 @@ class Word(NamedTuple):
     end_time: float
 
 
+class Omission(NamedTuple):
+    """Text of a file that was left out of `Document.text`, as `Document.omissions` lists it.
+
+    Attributes:
+        reason: What the text was taken for, such as "running header" or "struck-out text".
+        text: Its words. It is empty where they cannot be read, as on a scanned page.
+        page: The page on which it stands, counted from 1, or None for a file without pages.
+    """
+
+    reason: str
+    text: str
+    page: int | None = None
+
+
 def _no_indices() -> Ints:
     return np.zeros(0, np.int64)
 
@@ -75,6 +89,7 @@ class Document:
         lang: The ISO 639 code of the text's language.
         title: The title that the file gives itself, or None.
         speakers: Each sentence's speaker, or None for a text that names none.
+        omissions: Whatever the reader left out of `text`, such as running headers, each with its reason.
 
     Example:
         >>> document = segue.parse("The tide came in. The boats rose.")
@@ -97,6 +112,7 @@ class Document:
     page_starts: tuple[int, ...] | None = None  # the offset at which each page of a PDF begins
     title: str | None = None  # the title that the file gives itself, as in Markdown's front matter
     story_starts: Ints = field(default_factory=_no_indices)  # sentences at which captions mark a new story
+    omissions: tuple[Omission, ...] = ()  # not saved with a result, which may be shared, since they may be hidden text
 
     @staticmethod
     def from_sentences(sentences: Iterable[str], lang: str | None = None) -> "Document":

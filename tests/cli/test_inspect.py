@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 import segue
+from segue.document import Omission
+from segue.readers.inspection import describe
 
 TALK = (
     "Mira Holt  0:02\nWe moved the hives.\n\nOwen Pike  0:07\nDid the queen settle in?\n\nMira Holt  1:04\nShe did.\n"
@@ -56,6 +59,18 @@ def test_a_folder_with_records_an_empty_file_and_a_bad_one(cli, tmp_path):
 def test_terminal_codes_are_not_passed_on(cli, tmp_path):
     (tmp_path / "a.md").write_text("# A \x1b[2J title\n\nHere is \x1b[2Ja code in the middle of the text.")
     assert "\x1b" not in cli("inspect", tmp_path / "a.md")[1]
+
+
+def test_what_was_left_out_is_shown_by_its_reason():
+    omissions = (Omission("running header", "Tide tables", 1), Omission("scanned page", "", 2))
+    omissions += (Omission("running header", "Tide tables", 3), Omission("struck-out text", "500"))
+    inspection = describe(replace(segue.parse("The tide came in."), omissions=omissions), "a.pdf", "pdf", None)
+    assert (
+        "left out  running header on 2 pages (1, 3), 4 words: Tide tables\n"
+        "          scanned page on page 2\n"
+        "          struck-out text, 1 word: 500\n"
+    ) in str(inspection)
+    assert inspection.to_dict()["omissions"][1] == {"reason": "scanned page", "text": "", "page": 2}
 
 
 def test_a_missing_file():

@@ -25,7 +25,7 @@ def inspect(
     input_format: options.ReadAs = options.InputFormat.auto,
     whisper_model: options.WhisperModel = None,
 ) -> None:
-    """Show how a file is read: its format, encoding, language, words, times, speakers, headings and opening."""
+    """Show how a file is read: its format, language, words, times, speakers, headings, and what was left out."""
     from segue.batch.jobs import Inspect
     from segue.batch.sources import ReadOptions
     from segue.cli.running import Run

@@ -1,10 +1,11 @@
 """`segue.inspect`, which shows how a file is read."""
 
 import re
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from segue.document import Document
+from segue.document import Document, Omission
 from segue.readers.formats import read_input
 from segue.readers.inputs import Input
 from segue.support.durations import format_time
@@ -32,6 +33,7 @@ class Inspection:
         duration: When the speech ends, in seconds from the start of the recording, or None.
         speakers: The speakers' names, in order of appearance.
         headings: The headings' titles, in order.
+        omissions: Whatever was left out of the text, each with its `reason`, `text` and `page`.
         opening: The first few lines of the text that was read, each cut short and with its time and speaker.
 
     Example:
@@ -52,6 +54,7 @@ class Inspection:
     duration: float | None
     speakers: list[str]
     headings: list[str]
+    omissions: list[Omission]
     opening: list[str]
 
     def to_dict(self) -> dict[str, Any]:
@@ -64,7 +67,7 @@ class Inspection:
             >>> segue.inspect("examples/allotment.vtt").to_dict()["format"]
             'subtitles'
         """
-        return asdict(self)
+        return asdict(self) | {"omissions": [omission._asdict() for omission in self.omissions]}
 
     def __str__(self) -> str:
         fields = {
@@ -79,6 +82,8 @@ class Inspection:
             "headings": _describe_list(self.headings),
         }
         lines = [f"{name:<9} {value}" for name, value in fields.items() if value is not None]
+        for index, line in enumerate(_describe_omissions(self.omissions)):
+            lines.append(f"{'' if index else 'left out':<9} {line}")
         if self.opening:
             lines += ["", *self.opening]
         return "\n".join(map(_printable, lines))
@@ -110,7 +115,8 @@ def inspect(
         whisper_model: For audio or video, the Whisper model that transcribes it.
 
     Returns:
-        The file's format, encoding and language, the size of its text, its speakers and headings, and its opening.
+        The file's format, encoding and language, the size of its text, its speakers and headings, what was left out,
+        and its opening.
 
     Raises:
         InputError: The file is missing, too large, damaged, or in a format that Segue does not read.
@@ -148,6 +154,7 @@ def describe(document: Document, name: str, format: str, encoding: str | None) -
         duration=None if edges is None else float(edges[-1]),
         speakers=document.speakers_of(0, len(document)),
         headings=[heading.title for heading in document.headings],
+        omissions=list(document.omissions),
         opening=_opening(document),
     )
 
@@ -161,8 +168,30 @@ def _opening(document: Document) -> list[str]:
             line = f"{speaker}: {line}"
         if document.sentence_times is not None:
             line = f"[{format_time(document.sentence_times[index, 0])}] {line}"
-        lines.append(line if len(line) <= _LINE_CHARACTERS else line[: _LINE_CHARACTERS - 1] + "…")
+        lines.append(_cut_short(line))
     return lines
+
+
+def _describe_omissions(omissions: list[Omission]) -> list[str]:
+    """Give a line for each reason, with the pages, the number of words, and as many of the words as fit."""
+    by_reason = defaultdict(list)
+    for omission in omissions:
+        by_reason[omission.reason].append(omission)
+    lines = []
+    for reason, group in by_reason.items():
+        line = reason
+        if pages := [str(page) for page in dict.fromkeys(omission.page for omission in group) if page]:
+            line += f" on page {pages[0]}" if len(pages) == 1 else f" on {len(pages):,} pages"
+            line += f" ({', '.join(pages)})" if 1 < len(pages) <= _LISTED else ""
+        if words := sum(len(omission.text.split()) for omission in group):
+            texts = dict.fromkeys(omission.text for omission in group)
+            line += f", {words:,} word{'' if words == 1 else 's'}: {'; '.join(texts)}"
+        lines.append(_cut_short(line))
+    return lines
+
+
+def _cut_short(line: str) -> str:
+    return line if len(line) <= _LINE_CHARACTERS else line[: _LINE_CHARACTERS - 1] + "…"
 
 
 def _describe_list(names: list[str]) -> str:

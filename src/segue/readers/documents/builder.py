@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from segue.document import Document
+from segue.document import Document, Omission
 from segue.errors import InputError
 from segue.readers.documents.markdown import read_markdown
 from segue.readers.inputs import Input
@@ -38,6 +38,12 @@ class DocumentBuilder:
         self._indents = [0]  # the column at which the text of each open list item starts
         self._marker = ""  # the bullet or number of an item whose text has not come yet
         self._after_item = False
+        self._omissions: list[Omission] = []
+
+    def omit(self, reason: str, text: str, page: int | None = None) -> None:
+        """Record that some text of the file is left out, and what it was taken for. Blank text is not recorded."""
+        if words := one_line(text):
+            self._omissions.append(Omission(reason, words, page))
 
     def open_item(self, marker: str) -> None:
         """Start a list item, with a marker such as "-" or "3.". Blocks belong to it until `close_item`."""
@@ -110,4 +116,5 @@ class DocumentBuilder:
             heading._replace(title=self._titles.get(document.edges[heading.sentence], heading.title))
             for heading in document.headings
         )
-        return replace(document, headings=headings, title=one_line(title or "") or document.title)
+        title = one_line(title or "") or document.title
+        return replace(document, headings=headings, title=title, omissions=tuple(self._omissions))
