@@ -13,6 +13,7 @@ from segue.batch.sources import Source, Sources
 from segue.chapters.job import ChapterJob
 from segue.errors import InputError, OptionName, UsageError, log_failure, warn
 from segue.support import media
+from segue.support.file_kinds import RECORDING_SUFFIXES
 from segue.support.files import as_path, display_name, expand_home, unwritable
 from segue.support.outputs import check_output, names_folder, open_output, write_output
 from segue.writers.formats import format_named
@@ -151,7 +152,7 @@ def _one_for_each_recording(listed: list[tuple[Source, Path]]) -> list[tuple[Sou
     def rank(entry: tuple[Source, Path]) -> tuple[bool, bool, bool]:
         path = entry[1]
         suffix = path.suffix.lower()
-        return not path.stem.endswith(_MARK), suffix in media.SUFFIXES, suffix not in (".srt", ".vtt")
+        return not path.stem.endswith(_MARK), suffix in RECORDING_SUFFIXES, suffix not in (".srt", ".vtt")
 
     groups: dict[Path, list[tuple[Source, Path]]] = {}
     for entry in listed:
@@ -170,7 +171,7 @@ def _recording_for(name: str) -> str | None:
     if _is_recording(name):
         return name
     stem = _stem(Path(name))
-    candidates = (f"{stem}{spelling}" for suffix in media.SUFFIXES for spelling in (suffix, suffix.upper()))
+    candidates = (f"{stem}{spelling}" for suffix in RECORDING_SUFFIXES for spelling in (suffix, suffix.upper()))
     return next(filter(os.path.isfile, candidates), None)
 
 
@@ -178,7 +179,7 @@ def _is_recording(name: str) -> bool:
     try:
         return name != "-" and media.is_recording_file(name)
     except InputError:  # the file cannot be opened, which is reported when its turn comes
-        return Path(name).suffix.lower() in media.SUFFIXES
+        return Path(name).suffix.lower() in RECORDING_SUFFIXES
 
 
 def _stem(path: Path) -> Path:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from segue.batch.sources import ReadOptions, Source
-from segue.chapters.lists import is_chapter_list, read_chapter_list
+from segue.chapters.lists import read_chapter_list
 from segue.chapters.making import ChapterOptions, format_chapters
 from segue.cutting.limits import CheckedLimits
 from segue.document import Document
 from segue.errors import InputError, OptionName
+from segue.readers.chapter_lists import is_chapter_list
 from segue.readers.formats import read_input
 from segue.readers.inputs import Input
 from segue.results.chapter_list import Chapter, chapters_of, end_of_speech, shifted
@@ -65,7 +66,7 @@ class ChapterJob:
             content, _ = source.read(self.read_options)
         else:
             given = self._input(source)
-            if self.read_options.format == "auto" and is_chapter_list(given):
+            if self.read_options.format == "auto" and is_chapter_list(given, is_expected=True):
                 return self._from_list(given)
             content = read_input(given, self.read_options.format).content
         document = content if isinstance(content, Document) else content.document

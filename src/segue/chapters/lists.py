@@ -3,81 +3,19 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from segue.errors import InputError, warn
-from segue.readers.formats import FORMATS
+from segue.readers.chapter_lists import BULLET, TIME, TIME_FIRST, TIME_LAST, webvtt_cues
 from segue.readers.inputs import Input
-from segue.readers.transcripts.turn_evidence import is_chapter_list as is_sparse_list
+from segue.readers.transcripts.times import parse_time
 from segue.results.chapter_list import LATEST_SECONDS, Chapter, chapters_of
 from segue.results.json_format import parse_json
 from segue.support.durations import format_time
 from segue.support.files import shorten
-from segue.text.characters import count_words
 
-_TIME = r"(?:\d{1,3}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?![:\d])"
-_BULLET = r"(?:[-*•]\s+|\d{1,3}[.)]\s+)?"
-_TIME_FIRST = re.compile(
-    rf"{_BULLET}(?:\*\*)?[\[(]?(?P<start>{_TIME})(?:\s*(?:-->|[-–—])\s*(?P<end>{_TIME}))?"
-    r"(?:\]\(\S*\)|[\])])?(?:\*\*)?(?:\s*[-–—:|](?=\s)|[–—|]|(?=\s)|$)(?P<title>.*)"
-)
-_TIME_LAST = re.compile(rf"{_BULLET}(?P<title>.{{1,300}}?)(?:\s[-–—|]|:)?\s[\[(]?(?P<start>{_TIME})[\])]?(?P<end>)")
-_LIKE_A_TIME = re.compile(rf"{_BULLET}[\[(]?\d+[:;]\d")
+_LIKE_A_TIME = re.compile(rf"{BULLET}[\[(]?\d+[:;]\d")
 _FFMETADATA_LINE = re.compile(r"(?:\\.|[^\\\n])+", re.S)  # a backslash escapes any character, a line break included
-_LONGEST_TITLE_WORDS = 25
-_FEWEST_SECONDS_A_WORD = 3  # speech has about eight times as many words as this allows
-_FEWEST_SECONDS_A_CUE = 15  # on average; a caption stays on screen for less
-
-
-def is_chapter_list(source: Input) -> bool:
-    """Tell a list of chapters from a transcript."""
-    if any(row.binary and row.recognise(source) for row in FORMATS):
-        return False
-    sample = source.sample.lstrip()
-    if sample.startswith(";FFMETADATA"):
-        return True
-    if sample.startswith("{"):
-        if '"chapters"' not in sample:
-            return False
-        data = parse_json(source.text.removeprefix("\ufeff"), source.name)
-        transcript_keys = {"segments", "words", "results", "utterances", "events"}
-        return isinstance(data, dict) and isinstance(data.get("chapters"), list) and not transcript_keys & data.keys()
-    if "-->" in sample:
-        return sample.startswith("WEBVTT") and _is_webvtt_list(sample)
-    return _is_list_of_lines(sample)
-
-
-def _is_webvtt_list(sample: str) -> bool:
-    """Unlike captions, the cues of chapters last long, follow each other without a gap, and hold few words."""
-    try:
-        cues = [cue for _, cue in _from_webvtt(re.sub(r"\r\n?", "\n", sample), "")]
-    except InputError:
-        return False
-    if len(cues) < 2 or any(abs(cue.start - (before.end or 0)) > 1 for before, cue in pairwise(cues)):
-        return False
-    words = [count_words(cue.title) for cue in cues]
-    duration = (cues[-1].end or 0) - cues[0].start
-    is_sparse = duration > max(_FEWEST_SECONDS_A_WORD * sum(words), _FEWEST_SECONDS_A_CUE * len(cues))
-    return is_sparse and max(words) <= _LONGEST_TITLE_WORDS
-
-
-def _is_list_of_lines(sample: str) -> bool:
-    """Tell lines such as `4:05 Title` from a transcript with a time on each line."""
-    lines = [line.strip() for line in sample.splitlines() if line.strip()]
-    matches = [match for line in lines if (match := _timed_line(line))]
-    if len(matches) < 2 or len(lines) > 2 * len(matches) or not all(match["title"].strip() for match in matches):
-        return False
-    # Titles are short, and have far too few words for speech over the time that they span. All the lines from the
-    # first time to the last are counted, because a transcript may have its words below each time and name.
-    timed = [number for number, line in enumerate(lines) if _timed_line(line)]
-    words = [len(line.split()) for line in lines[timed[0] : timed[-1] + 1]]
-    starts = [_seconds(match["start"]) for match in matches]
-    is_sparse = _FEWEST_SECONDS_A_WORD * (sum(words) - len(words)) < max(starts) - min(starts)
-    is_unbroken = 4 * len(words) <= 5 * len(matches)
-    sentences = sum(match["title"].rstrip().endswith((".", ",", "。")) for match in matches)
-    are_titles = max(words) <= _LONGEST_TITLE_WORDS and 2 * sentences < len(matches)
-    return (is_sparse and is_unbroken and are_titles) or is_sparse_list(sample)
 
 
 def read_chapter_list(source: Input) -> list[Chapter]:
@@ -109,20 +47,13 @@ def read_chapter_list(source: Input) -> list[Chapter]:
 
 
 def _seconds(time: str) -> float:
-    total = 0.0
-    for part in time.replace(",", ".").split(":"):
-        total = 60 * total + float(part)
-    return round(total, 3)
-
-
-def _timed_line(line: str) -> re.Match[str] | None:
-    return _TIME_FIRST.fullmatch(line) or _TIME_LAST.fullmatch(line)
+    return round(parse_time(time), 3)
 
 
 def _from_lines(text: str, name: str) -> Iterator[tuple[str, Chapter]]:
     """Lines above the first chapter and below the last are the rest of a description, and are left out."""
     lines = [line.strip() for line in text.split("\n")]
-    pattern = _TIME_FIRST if any(map(_TIME_FIRST.fullmatch, lines)) else _TIME_LAST
+    pattern = TIME_FIRST if any(map(TIME_FIRST.fullmatch, lines)) else TIME_LAST
     started, untimed = False, list[int]()
     for number, line in enumerate(lines, 1):
         if match := pattern.fullmatch(line):
@@ -138,12 +69,10 @@ def _from_lines(text: str, name: str) -> Iterator[tuple[str, Chapter]]:
 
 
 def _from_webvtt(text: str, name: str) -> Iterator[tuple[str, Chapter]]:
-    for number, match in enumerate(re.finditer(r"^(.*?)-->(.*)((?:\n.+)*)", text, re.M), 1):
-        times = re.match(rf"\s*({_TIME})\s+({_TIME})", f"{match[1]} {match[2]}")
+    for number, (times, title) in enumerate(webvtt_cues(text), 1):
         if not times:
             raise InputError(f"{name}: cue {number} has no valid times; write them like  00:00.000 --> 04:05.000")
-        title = html.unescape(" ".join(match[3].split()))
-        yield f"cue {number}", Chapter(_seconds(times[1]), _seconds(times[2]), title)
+        yield f"cue {number}", Chapter(round(times[0], 3), round(times[1], 3), html.unescape(title))
 
 
 def _from_json(data: Any, name: str) -> Iterator[tuple[str, Chapter]]:
@@ -169,7 +98,7 @@ def _from_json(data: Any, name: str) -> Iterator[tuple[str, Chapter]]:
 
 
 def _json_time(value: Any) -> float:
-    return _seconds(value) if isinstance(value, str) and re.fullmatch(_TIME, value) else float(value)
+    return _seconds(value) if isinstance(value, str) and re.fullmatch(TIME, value) else float(value)
 
 
 def _from_ffmetadata(text: str, name: str) -> Iterator[tuple[str, Chapter]]:

@@ -134,7 +134,9 @@ def _refuse_unread_format(source: Input) -> None:
 
 def _refuse_markup(source: Input, is_transcript: bool) -> None:
     """Refuse what no format claimed and is not prose either: a list of chapters, or some other XML."""
-    if signatures.is_chapter_list(source) and not is_transcript:
+    from segue.readers.chapter_lists import is_chapter_list
+
+    if not is_transcript and is_chapter_list(source, is_expected=False):
         raise UnknownFormatError(
             f"{source.name}: is a list of chapters, not a transcript; convert or embed it with `segue chapters`, "
             "pass the transcript, or give --input-format"

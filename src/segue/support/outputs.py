@@ -15,11 +15,10 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from segue.errors import InputError, UsageError
-from segue.support import media
+from segue.support.file_kinds import RECORDING_SUFFIXES, UTF16_MARKS, file_kind
 from segue.support.files import AnyPath, as_path, display_name, drafting, encode, replacing, unwritable
 
 OutputKind = Literal["text", "picture", "recording"]
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _DESCRIPTOR_PATH = re.compile(r"/(?:dev|proc/(\d+)(?:/task/\d+)?)/fd/(\d+)")
 _MOST_LINKS = 40  # as many as Linux follows
 
@@ -51,7 +50,7 @@ def check_output(
     target = as_path(path)
     if status is not None and status.st_size:
         _refuse_replacing(name, target, kind, replace_recording)
-    if kind != "recording" and target.suffix.lower() in media.SUFFIXES:
+    if kind != "recording" and target.suffix.lower() in RECORDING_SUFFIXES:
         raise UsageError(
             f"{name}: is the name of a recording, and the output is not one; choose another name, or write chapters "
             "into a copy of a recording with  segue chapters --embed"
@@ -179,11 +178,12 @@ def _refuse_replacing(name: str, target: Path, kind: OutputKind, replace_recordi
     except OSError as error:
         raise unwritable(name, error, "make it readable or delete it, so that nothing is lost unseen") from None
     suffix = target.suffix.lower()
-    if media.is_recording(start, suffix) or suffix in media.SUFFIXES:
+    found = file_kind(start, suffix)
+    if found == "recording" or suffix in RECORDING_SUFFIXES:
         if not replace_recording:
             raise UsageError(
                 f"{name}: is a recording, which Segue never replaces; choose another name for the output "
                 "(segue chapters --embed writes chapters into a copy)"
             )
-    elif kind == "text" and (start.startswith(b"%PDF-") or (b"\0" in start and not start.startswith(_UTF16_MARKS))):
+    elif kind == "text" and (found or (b"\0" in start and not start.startswith(UTF16_MARKS))):
         raise UsageError(f"{name}: is not a text file, and the output would replace it; choose another name")

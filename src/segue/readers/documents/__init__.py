@@ -6,6 +6,7 @@ Plain text, Markdown and reStructuredText are read as they are. The other format
 import re
 
 from segue.readers.inputs import Input, InputFormat, lazy
+from segue.support.file_kinds import file_kind
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _EMAIL_SUFFIXES = (".eml", ".mbox", ".mht", ".mhtml")
@@ -26,12 +27,11 @@ _RST_DIRECTIVE = re.compile(r"^\.\. (?:[a-z][\w:-]*::|_[\w -]+:)(?:\s|$)", re.M)
 
 
 def _is_pdf(source: Input) -> bool:
-    # A PDF may have stray bytes before its signature, but an article may mention the signature too.
-    return source.head.startswith(b"%PDF-") or (source.suffix == ".pdf" and b"%PDF-" in source.head[:1024])
+    return file_kind(source.head, source.suffix) == "pdf"
 
 
 def _is_zip(source: Input) -> bool:
-    return source.head.startswith(b"PK\x03\x04")
+    return file_kind(source.head) == "zip"
 
 
 def _is_word(source: Input) -> bool:

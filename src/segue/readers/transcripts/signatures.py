@@ -27,7 +27,6 @@ _UNREAD = (
     (r"File Format=MacCaption_MCC", "MacCaption (MCC) captions"),
     (r"\{\d+\}\{\d*\}", "MicroDVD subtitles, which are timed in frames"),
     (r"\[\d+\]\[\d+\].*[\r\n]+\[\d+\]\[\d+\]", "MPL2 subtitles"),
-    (r"\d{3}STL\d\d\.01", "EBU STL subtitles"),
     (r"(?://.*\s+)*\$(?:FontName|TapeOffset)\s*=", "Spruce STL subtitles"),
     (r'File type = "ooTextFile', "a Praat TextGrid"),
 )
@@ -190,14 +189,3 @@ def is_other_xml(source: Input) -> bool:
         return False
     has_namespace = source.suffix not in (".md", ".markdown", ".mdx") and re.match(r"<[^<>]*\sxmlns", sample_of(source))
     return source.suffix == ".xml" or sample_of(source).startswith("<?xml") or bool(has_namespace)
-
-
-def is_chapter_list(source: Input) -> bool:
-    sample = sample_of(source)
-    if sample.startswith(";FFMETADATA"):
-        return True
-    if not re.search(r"\d:\d\d", sample[:300]):
-        return False
-    from segue.readers.transcripts import turn_evidence
-
-    return turn_evidence.is_chapter_list(sample)

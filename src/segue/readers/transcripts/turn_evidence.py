@@ -42,7 +42,7 @@ def is_transcript(text: str, name: str, suffix: str) -> bool:
     is_mostly_speech = _size(notes) <= _size(lines) / (1 if stamped else 2)
     if is_mostly_speech and _is_dialogue(lines, first, names, is_markdown) and not _is_data(text, names):
         return True
-    if not stamped or _is_log(stamped) or _is_timetable(stamped):
+    if not stamped or _is_log(stamped) or is_timetable(stamped):
         return False
     if is_mostly_speech and _has_stamps_throughout(lines, first, stamped):
         return True
@@ -52,18 +52,6 @@ def is_transcript(text: str, name: str, suffix: str) -> bool:
             "document; to read its speech, give --input-format transcript"
         )
     return False
-
-
-def is_chapter_list(sample: str) -> bool:
-    """Say whether a text is nothing but `02:15 - Title` lines."""
-    if not re.match(r"\W{0,4}\d+:\d\d|#", sample.lstrip()) or not re.search(r"\d:\d\d", sample[:300]):
-        return False
-    notes, lines = parse_page(sample)
-    lines = [line for line in notes + lines if line.start is not None or not line.heading_level]
-    if any(line.start is None or line.end or line.words[-1:] in ".," for line in lines) or not are_titles(lines):
-        return False
-    is_mostly_lower_case = 2 * sum(line.words[:1].islower() for line in lines) > len(lines)
-    return not is_mostly_lower_case and not _is_timetable(lines)
 
 
 def _size(lines: Sequence[Line]) -> int:
@@ -82,7 +70,7 @@ def _are_appointments(stamped: Sequence[Line]) -> bool:
     return all(minute % 5 == 0 and 5 * 60 <= minute <= 24 * 60 for minute in minutes)
 
 
-def _is_timetable(stamped: Sequence[Line]) -> bool:
+def is_timetable(stamped: Sequence[Line]) -> bool:
     """An agenda or a diary gives hours and minutes, which read as a recording that starts between 5:00 and 24:00."""
     starts = [line.start or 0.0 for line in stamped]
     if any(line.is_machine_made for line in stamped):
