@@ -4,7 +4,7 @@ import pytest
 
 import segue
 from segue import Chapter
-from segue.chapters.lists import is_chapter_list
+from segue.readers.chapter_lists import is_chapter_list
 from segue.readers.inputs import Input
 from segue.support.durations import format_time
 
@@ -88,7 +88,7 @@ def test_a_transcript_with_a_time_on_each_line_is_not_a_list(cli, saved, talk):
 @pytest.mark.filterwarnings("ignore:.*is not UTF-8")
 def test_real_lists_and_transcripts_are_told_apart(shared):
     files = sorted((shared / "transcripts").glob("*/*"))
-    lists = [path for path in files if is_chapter_list(Input(str(path), path=path))]
+    lists = [path for path in files if is_chapter_list(Input(str(path), path=path), is_expected=True)]
     assert lists == [path for path in files if path.parent.name == "chapters"]
     with pytest.warns(segue.SegueWarning, match="toc"):
         assert [len(segue.read_chapters(path)) for path in lists] == [17, 65, 4, 10, 10, 9]
