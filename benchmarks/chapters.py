@@ -18,7 +18,7 @@ from segue.chapters import sizes as chapter_sizes
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import scores, tally
 from segue.evidence import Evidence
-from segue.models.downloads import cache_folder
+from segue.support.cache import cache_folder
 
 UNFAMILIAR = "podcasts threeblue axrp hope-in-source coderefinery oxide engineering-kiosk vcsum".split()
 TRIALS = {

@@ -31,12 +31,12 @@ def test_truncation_and_padding_are_switched_off(tokenizer_file):
 
 
 def test_a_hugging_face_name_is_looked_up_in_the_cache(tokenizer_file, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: str(tokenizer_file))
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: str(tokenizer_file))
     assert counter_for("someone/cached")(TEXTS) == [202, 3]
 
 
 def test_a_hugging_face_name_offline(monkeypatch):
-    def offline(*_):
+    def offline(*_, **__):
         raise ConnectionError
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
@@ -56,7 +56,7 @@ def test_a_hugging_face_name_offline(monkeypatch):
 def test_a_failed_download_names_its_cause(monkeypatch, error, message):
     from huggingface_hub import errors
 
-    def fail(*_):
+    def fail(*_, **__):
         kind = getattr(errors, error)
         raise kind.__new__(kind)  # their arguments differ between versions
 

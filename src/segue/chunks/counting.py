@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from segue.errors import InputError, missing_extra
+from segue.models.downloads import fetch
 from segue.models.neural import bundled
 from segue.support.files import read_bytes, shorten
 from segue.text.characters import without_surrogates
@@ -128,11 +129,8 @@ def tiktoken_encoding(name: str, model: str | None = None) -> Any:
 
 @cache
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     try:
-        cached = try_to_load_from_cache(name, "tokenizer.json")
-        return Path(cached if isinstance(cached, str) else hf_hub_download(name, "tokenizer.json"))
+        return fetch(name, "tokenizer.json")
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
         raise InputError(f"cannot get the tokenizer {shorten(name)}: {_download_problem(error)}") from None
 

@@ -13,6 +13,7 @@ from segue.errors import InputError
 
 AnyPath = str | os.PathLike[str]
 MAX_BYTES = 256 * 2**20
+PRIVATE, SHARED = 0o600, 0o666  # a file's permissions, which the umask then narrows
 _LONGEST_NAME = 255  # bytes in a file's name, on the common file systems
 _REMEDIES: dict[int | None, str] = {
     errno.ENOSPC: "make room on the disk, or write somewhere else",
@@ -120,21 +121,25 @@ def hidden_beside(target: Path, ending: str) -> Path:
     return target.with_name(f".{name}{ending}")
 
 
-def move_into_place(draft: Path, target: Path) -> None:
-    """Give a finished draft its final name, and the permissions of the file that it replaces."""
+def move_into_place(draft: Path, target: Path, permissions: int = SHARED) -> None:
+    """Give a finished draft its final name. It takes those of `permissions` that the file that it replaces has."""
     with suppress(FileNotFoundError):
-        draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.chmod(stat.S_IMODE(target.stat().st_mode) & permissions)
     draft.replace(target)
 
 
 @contextmanager
-def drafting(path: AnyPath) -> Iterator[Path]:
-    """Give a temporary path with the same extension, which replaces `path` if the block ends without an error."""
+def drafting(path: AnyPath, permissions: int = SHARED) -> Iterator[Path]:
+    """Give an empty file with the same extension, which replaces `path` if the block ends without an error.
+
+    At no time does it have more than `permissions`, or more than the file that it replaces.
+    """
     target = Path(os.path.realpath(as_path(path)))
     draft = hidden_beside(target, f".{os.urandom(4).hex()}.part{target.suffix[:10]}")
     try:
+        draft.touch(PRIVATE if target.exists() else permissions, exist_ok=False)
         yield draft
-        move_into_place(draft, target)
+        move_into_place(draft, target, permissions)
     except OSError as error:
         raise unwritable(path, error) from None
     finally:
@@ -143,28 +148,34 @@ def drafting(path: AnyPath) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing(path: AnyPath | None) -> Iterator[BinaryIO]:
+def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """Open a file that appears whole or not at all.
 
     This is for files that Segue names itself, such as checkpoints. A file that the user names goes through
     `outputs.open_output`, which first checks what it would replace.
     """
-    if path is None:
-        from segue.support.outputs import open_output
-
-        with open_output(None) as file:
-            yield file
-        return
-    with drafting(path) as draft, draft.open("x+b") as file:
+    with drafting(path) as draft, _synced(draft) as file:
         yield file
-        file.flush()
-        os.fsync(file.fileno())  # a network file system may only now report a failed write
 
 
-def write_text(path: AnyPath | None, text: str) -> None:
+def write_text(path: AnyPath, text: str) -> None:
     """Write text as UTF-8, through `replacing`."""
     with replacing(path) as file:
         file.write(encode(text))
+
+
+def write_private(path: AnyPath, data: bytes) -> None:
+    """Write a file that only its owner can read, whole or not at all."""
+    with drafting(path, permissions=PRIVATE) as draft, _synced(draft) as file:
+        file.write(data)
+
+
+@contextmanager
+def _synced(draft: Path) -> Iterator[BinaryIO]:
+    with draft.open("r+b") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())  # a network file system may only now report a failed write
 
 
 def files_under(folder: Path) -> list[Path]:

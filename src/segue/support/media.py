@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from segue.errors import InputError, missing_extra
 from segue.support.file_kinds import file_kind
@@ -43,14 +43,20 @@ def open_recording(file: BinaryIO, name: str) -> Iterator["InputContainer"]:
     except ImportError:
         raise missing_extra(f"{name}: working with audio or video", "audio") from None
     file.seek(0)
-    options = {"format_whitelist": _DEMUXERS}
     try:
-        with av.open(file, "r", container_options=options, metadata_errors="surrogateescape") as container:
+        with av.open(file, "r", container_options={"format_whitelist": _DEMUXERS}, **keeping_tags()) as container:
             yield container
     except av.FFmpegError as error:
         raise InputError(
             f"{name}: cannot be read as audio or video ({error.strerror}); check that it plays, or export it again"
         ) from None
+
+
+def keeping_tags() -> dict[str, Any]:
+    """Give the options with which `av.open` keeps tags that are not UTF-8 byte for byte, as PyAV 19 always does."""
+    import av
+
+    return {"metadata_errors": "surrogateescape"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 def duration_of(container: "InputContainer") -> float | None:

@@ -16,7 +16,7 @@ from typing import BinaryIO, Literal
 
 from segue.errors import InputError, UsageError
 from segue.support.file_kinds import RECORDING_SUFFIXES, UTF16_MARKS, file_kind
-from segue.support.files import AnyPath, as_path, display_name, drafting, encode, replacing, unwritable
+from segue.support.files import SHARED, AnyPath, as_path, display_name, drafting, encode, replacing, unwritable
 
 OutputKind = Literal["text", "picture", "recording"]
 _DESCRIPTOR_PATH = re.compile(r"/(?:dev|proc/(\d+)(?:/task/\d+)?)/fd/(\d+)")
@@ -86,13 +86,18 @@ def open_output(
 
 @contextmanager
 def output_draft(
-    path: AnyPath, inputs: Iterable[AnyPath] = (), *, kind: OutputKind, replace_recording: bool = False
+    path: AnyPath,
+    inputs: Iterable[AnyPath] = (),
+    *,
+    kind: OutputKind,
+    replace_recording: bool = False,
+    permissions: int = SHARED,
 ) -> Iterator[Path]:
-    """Like `open_output`, for a library that needs a file name. The draft has the output's extension."""
+    """Like `open_output`, for a library that needs a file name. `drafting` describes the draft."""
     check_output(path, inputs, kind=kind, replace_recording=replace_recording)
     if is_stream(path):
         raise UsageError(f"{_name(path)}: is not a file, and a {kind} can only be written to one; give a file name")
-    with drafting(path) as draft:
+    with drafting(path, permissions) as draft:
         yield draft
 
 

@@ -56,12 +56,6 @@ def place(segment: Segment) -> str:
     )
 
 
-def alone(index: int, segment: Segment) -> str:
-    """Write one segment of a stream."""
-    gap = "\n" if index else ""
-    return f"{gap}{heading(index + 1, segment, [place(segment)])}\n\n{printable(segment.text.strip())}\n"
-
-
 def text(result: SegmentationData) -> Iterator[str]:
     speech = result.document.sentence_times is not None or result.document.speakers is not None
     rows = zip(result, pairwise(result.edges), paragraphs(result), strict=True)

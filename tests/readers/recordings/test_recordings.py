@@ -46,11 +46,25 @@ def test_a_damaged_transcript_is_made_again(whisper, episode, tmp_path, damage):
     assert (segue.read(episode).text, len(whisper.heard)) == (document.text, 2)
 
 
-def test_a_cache_that_cannot_be_made_is_reported_before_the_slow_work(whisper, episode, monkeypatch):
+def test_a_cache_that_cannot_be_written_does_not_stop_the_job(cli, whisper, episode, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(episode))
-    with pytest.raises(segue.InputError, match="set XDG_CACHE_HOME"):
-        segue.read(episode)
-    assert whisper.heard == []
+    code, out, err = cli("chapters", episode)
+    assert (code, out[:5], "set XDG_CACHE_HOME" in err) == (0, "0:00 ", True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_only_its_owner_can_read_a_kept_transcript(whisper, episode, tmp_path):
+    folder = tmp_path / "cache/segue/transcripts"
+    folder.mkdir(0o755, parents=True)
+    segue.read(episode)
+    assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [0o700, 0o600]
+
+
+def test_tags_that_are_not_utf8_do_not_matter(whisper, episode):
+    tags = b"LIST" + (16).to_bytes(4, "little") + b"INFOINAM" + (4).to_bytes(4, "little") + b"caf\xe9"
+    content = episode.read_bytes()
+    episode.write_bytes(content[:36] + tags + content[36:])
+    assert segue.read(episode).words
 
 
 def test_a_long_recording_is_heard_in_blocks_that_end_in_a_pause(whisper, sound_file, monkeypatch):

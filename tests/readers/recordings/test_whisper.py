@@ -23,9 +23,7 @@ def test_from_a_recording_to_a_copy_with_chapters(cli, tmp_path, monkeypatch):
     command = ["chapters", "episode.mp3", "--embed", "-o", "tagged.mp3", "--whisper-model", "tiny", "--count", 3]
 
     code, _, err = cli(*command)
-    if "could not be downloaded" in err:
-        pytest.skip("needs openai/whisper-tiny from Hugging Face")
-    assert (code, "Transcribing episode.mp3" in err) == (0, True)
+    assert (code, "Transcribing episode.mp3" in err) == (0, True), err
     found = json.loads(
         subprocess.check_output("ffprobe -v error -of json -show_chapters -show_format tagged.mp3".split())
     )

@@ -1,5 +1,8 @@
 """Each kind of recording gets its chapters, and keeps everything else."""
 
+import subprocess
+import sys
+
 import pytest
 
 import segue
@@ -34,6 +37,29 @@ def test_the_same_chapters_give_the_same_file(recording, tmp_path, kind):
     for name in "ab":
         segue.embed_chapters(CHAPTERS, recording(kind), tmp_path / f"{name}.{kind}")
     assert (tmp_path / f"a.{kind}").read_bytes() == (tmp_path / f"b.{kind}").read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["mp3", "m4a", "mkv", "opus"])
+def test_a_tag_that_is_not_utf8_is_kept_byte_for_byte(ffmpeg, tmp_path, kind):
+    source, copy = tmp_path / f"old.{kind}", tmp_path / f"copy.{kind}"
+    subprocess.run(
+        [*b"ffmpeg -v error -f lavfi -i sine=r=8000:d=30 -metadata title=Caf\xe9s".split(), source], check=True
+    )
+    segue.embed_chapters(CHAPTERS, source, copy)
+    assert b"Caf\xe9s" in copy.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+@pytest.mark.parametrize("kind", ["mp3", "m4a"])
+def test_the_copy_of_a_private_recording_is_private(recording, tmp_path, kind):
+    source, copy = tmp_path / f"private.{kind}", tmp_path / f"copy.{kind}"
+    source.write_bytes(recording(kind).read_bytes())
+    segue.embed_chapters(CHAPTERS, source, copy)
+    assert copy.stat().st_mode == source.stat().st_mode
+    source.chmod(0o400)
+    for output in (copy, tmp_path / f"new.{kind}"):
+        segue.embed_chapters(CHAPTERS, source, output)
+        assert output.stat().st_mode & 0o777 == 0o600
 
 
 def tagged_mp3(recording, path, version, frames):

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from segue.document import Document
-from segue.errors import InputError, warn
-from segue.models.downloads import cache_folder
+from segue.errors import InputError
 from segue.readers.inputs import Input
 from segue.readers.recordings.whisper import transcribe
 from segue.readers.recordings.whisper_models import WhisperChoice
 from segue.readers.transcripts.cues import Cue, SkippedCues, assemble
-from segue.support.files import as_path, opened, write_text
+from segue.support.cache import cache_folder, keep
+from segue.support.files import as_path, encode, opened
 from segue.support.media import content_hash
 
 VERSION = 1
@@ -47,11 +47,7 @@ def _spoken_words(file: BinaryIO, source: Input, model: WhisperChoice) -> list[C
     if (cues := _load(path)) is not None:
         return cues
     transcript = {"version": VERSION, "whisper_model": model.name, **transcribe(file, source.name, model, source.lang)}
-    try:
-        write_text(path, json.dumps(transcript, ensure_ascii=False))
-    except InputError as error:
-        warn(f"the transcript of {source.name} was not kept, so the next run will make it again: {error}")
-    else:
+    if keep(path, encode(json.dumps(transcript, ensure_ascii=False))):
         logger.info("The transcript is kept in %s.", path)
     return _cues(transcript)
 

@@ -5,12 +5,14 @@ import json
 import logging
 import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from segue.errors import ModelError, OptionName
-from segue.models.downloads import cache_folder
+from segue.models.downloads import cached, fetch
 from segue.readers.recordings.conversion import SOURCE_FILES, convert
+from segue.support.cache import cache_folder, temporary_stand_in
 from segue.support.files import as_path, opened, shorten, unwritable
 from segue.support.media import content_hash
 
@@ -23,7 +25,7 @@ _REVISIONS = {
     "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
 }
 _CONVERTED_WEIGHTS = "model.bin"  # CTranslate2's own format, which holds only arrays
-_CONVERTED_FILES = ("config.json", _CONVERTED_WEIGHTS, "tokenizer.json", "preprocessor_config.json", "vocabulary.*")
+_OPTIONAL_CONVERTED_FILES = ("preprocessor_config.json", "vocabulary.json", "vocabulary.txt")
 _CONVERSION_VERSION = 1
 
 logger = logging.getLogger(__name__)
@@ -74,33 +76,44 @@ class WhisperChoice(NamedTuple):
             return source
         logger.info("Converting Whisper %s to 8-bit weights, once.", self.name)
         try:
-            with tempfile.TemporaryDirectory(dir=converted.parent) as scratch:
-                draft = Path(scratch, "model")
-                convert(source, draft, self.name)
-                draft.rename(converted)
+            return self._convert(source, converted)
+        except OSError:
+            converted = temporary_stand_in(converted.parent) / converted.name
+        try:
+            return self._convert(source, converted)
         except OSError as error:
-            if not converted.is_dir():  # otherwise another process has finished the same work first
-                raise unwritable(converted, error) from None
-        return converted
+            raise unwritable(converted, error, "make room, or set XDG_CACHE_HOME to a place that has it") from None
+
+    def _convert(self, source: Path, target: Path) -> Path:
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch, "model")
+            convert(source, draft, self.name)
+            try:
+                draft.rename(target)
+            except OSError:
+                if not target.is_dir():  # otherwise another process has finished the same work first
+                    raise
+        return target
 
 
 def _download(repository: str) -> Path:
     """Download a model in the Transformers format, or one that is already converted for CTranslate2."""
-    from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError
 
     revision = _REVISIONS.get(repository)
-    weights = ("model.safetensors", _CONVERTED_WEIGHTS)
-    if not any(isinstance(try_to_load_from_cache(repository, file, revision=revision), str) for file in weights):
-        logger.info("Downloading %s from Hugging Face, once.", repository)
     try:
-        config = Path(hf_hub_download(repository, "config.json", revision=revision))
-        settings = json.loads(config.read_bytes())
+        if not any(cached(repository, file, revision) for file in ("model.safetensors", _CONVERTED_WEIGHTS)):
+            logger.info("Downloading %s from Hugging Face, once.", repository)
+        config = fetch(repository, "config.json", revision)
+        settings, commit = json.loads(config.read_bytes()), config.parent.name
         if "suppress_ids" in settings:
-            return Path(snapshot_download(repository, allow_patterns=list(_CONVERTED_FILES)))
+            for file in _OPTIONAL_CONVERTED_FILES:
+                with suppress(EntryNotFoundError):
+                    fetch(repository, file, commit)
+            fetch(repository, "tokenizer.json", commit)  # without it, faster-whisper would download one itself
+            return fetch(repository, _CONVERTED_WEIGHTS, commit).parent
         if settings.get("model_type") == "whisper":
-            for file in SOURCE_FILES:
-                hf_hub_download(repository, file, revision=config.parent.name)
-            return config.parent
+            return [fetch(repository, file, commit) for file in SOURCE_FILES][-1].parent
     except Exception as error:  # the hub's errors and its HTTP client's share no base class
         raise ModelError(
             f"the Whisper model {repository} could not be downloaded ({type(error).__name__}); check its name and go "

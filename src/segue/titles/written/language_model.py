@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from segue.errors import missing_extra
-from segue.models.downloads import cache_folder, download
+from segue.models.downloads import download
 from segue.models.sessions import session
 from segue.support.arrays import Bools, Floats
-from segue.support.files import replacing
+from segue.support.cache import cache_folder, keep, temporary_stand_in
+from segue.support.files import write_private
 from segue.text.tokenizer import Tokenizer
 from segue.titles.written.base import Base, BaseWeights
 
@@ -122,6 +123,7 @@ def _cached_graph(base: Base, updates: Mapping[str, Floats]) -> Path:
     logger.info("Preparing the title writer in %s, once.", folder)
     graph = build_graph(base.shape, weights, updates)
     path = folder / f"{prefix}-{hashlib.sha256(graph).hexdigest()[:16]}.onnx"
-    with replacing(path) as output:
-        output.write(graph)
+    if not keep(path, graph):
+        path = temporary_stand_in(folder) / path.name
+        write_private(path, graph)
     return path

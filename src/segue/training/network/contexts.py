@@ -1,13 +1,13 @@
 """An encoder's sentence vectors, kept on disk, since making them is most of the work of training on them."""
 
 import hashlib
+import io
 
 import numpy as np
 
-from segue.models.downloads import cache_folder
 from segue.models.embeddings import ContextEncoder, Tokens
 from segue.support.arrays import Floats
-from segue.support.files import replacing
+from segue.support.cache import cache_folder, keep
 
 
 class CachedEncoder:
@@ -23,6 +23,6 @@ class CachedEncoder:
             vectors: Floats = np.load(path, allow_pickle=False)
         except (OSError, ValueError, EOFError):
             vectors = self._encoder.embed(tokens)
-            with replacing(path) as file:
-                np.save(file, vectors, allow_pickle=False)
+            np.save(saved := io.BytesIO(), vectors, allow_pickle=False)
+            keep(path, saved.getvalue())
         return vectors

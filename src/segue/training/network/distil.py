@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from segue.errors import ModelError, missing_extra
+from segue.models.downloads import switch_off_telemetry
 from segue.models.embeddings import StaticEmbeddings, Tokens, unit
 from segue.support.arrays import Floats
 from segue.text.characters import is_cjk
@@ -68,6 +69,7 @@ def load_encoder(teacher: str) -> tuple[Any, Any]:
         from transformers.utils import logging
     except ImportError as error:
         raise missing_extra("Loading an encoder", "train") from error
+    switch_off_telemetry()
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)  # or it warns at length of the pretraining heads, which are not wanted
     try:

@@ -14,10 +14,10 @@ from filelock import FileLock, Timeout
 from torch import Tensor, nn
 
 from segue.errors import ModelError
-from segue.models.downloads import cache_folder
 from segue.models.sessions import session
 from segue.scoring.xing.network import ENCODER, ENCODER_TOKENIZER, Encode, by_length, encoder_ids, encoder_of
 from segue.support.arrays import Floats, Ints
+from segue.support.cache import cache_folder, writable
 from segue.support.files import encode, replacing
 from segue.text.tokenizer import Tokenizer
 from segue.training.export import export_sentences
@@ -69,7 +69,8 @@ class FrozenEncoder:
         files = sorted(Path(name).iterdir()) if Path(name).is_dir() else []
         versions = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         identity = repr([name, skipped_layers, *versions])
-        self._cache = cache_folder(f"{Path(name).name[:80]}-{hashlib.sha256(encode(identity)).hexdigest()[:8]}")
+        key = hashlib.sha256(encode(identity)).hexdigest()[:8]
+        self._cache = writable(cache_folder(f"{Path(name).name[:80]}-{key}"))
         self._known: dict[str, Floats] = {}
 
     @cached_property

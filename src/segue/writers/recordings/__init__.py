@@ -3,15 +3,14 @@
 import json
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from segue.errors import InputError, UsageError
-from segue.models.downloads import cache_folder
 from segue.results.chapter_list import Chapter, Chaptered, chapters_of
+from segue.support.cache import cache_folder, keep
 from segue.support.durations import format_time
-from segue.support.files import AnyPath, as_path, display_name, encode, opened, write_text
+from segue.support.files import PRIVATE, SHARED, AnyPath, as_path, display_name, encode, opened
 from segue.support.media import content_hash, duration_of, is_recording_file, open_recording
 from segue.support.outputs import check_output, is_stream, output_draft
 from segue.writers.plain import one_line
@@ -72,12 +71,15 @@ class TaggedCopy:
         """Write the copy, whole or not at all. Chapters that the recording already has are replaced."""
         chapters = self._fitted(chapters_of(source), to_the_end=not isinstance(source, list | tuple))
         is_ours = self._output_is_our_copy()
-        with output_draft(self._output, self._inputs, kind="recording", replace_recording=is_ours) as draft:
+        # The copy of a private recording is private too.
+        permissions = as_path(self._recording).stat().st_mode & SHARED | PRIVATE
+        with output_draft(
+            self._output, self._inputs, kind="recording", replace_recording=is_ours, permissions=permissions
+        ) as draft:
             with opened(self._recording) as file:
                 self._container.write(file, self._name, draft, chapters)
             record = _record_of(draft)
-        with suppress(InputError):  # without the record, the only loss is that the copy cannot be replaced
-            write_text(record, json.dumps({"version": _RECORD_VERSION, "recording": self._hash}))
+        keep(record, json.dumps({"version": _RECORD_VERSION, "recording": self._hash}).encode())
 
     def _fitted(self, chapters: list[Chapter], to_the_end: bool) -> list[Chapter]:
         """Make the titles safe to store, and end the last chapter with the recording unless a list says otherwise."""

@@ -47,7 +47,7 @@ def write_mp3(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) 
         ) from None
     kept = [frame for frame in frames if not frame.startswith((b"CHAP", b"CTOC"))]
     body = b"".join([*kept, *_chapter_frames(chapters, version)])
-    with target.open("xb") as copy:
+    with target.open("wb") as copy:
         copy.write(b"ID3" + bytes([version, 0, 0]) + _to_synchsafe(len(body)) + body)
         shutil.copyfileobj(file, copy)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from segue.errors import InputError, warn
 from segue.results.chapter_list import Chapter
-from segue.support.media import open_recording
+from segue.support.media import keeping_tags, open_recording
 from segue.writers.chapters import clock_time
 
 if TYPE_CHECKING:
@@ -29,9 +29,7 @@ def new_container(target: Path, muxer: str, name: str, **options: str) -> Iterat
 
     settings = {"fflags": "+bitexact", "avoid_negative_ts": "disabled", **options}
     try:
-        with av.open(
-            f"file:{target}", "w", muxer, container_options=settings, metadata_errors="surrogateescape"
-        ) as copy:
+        with av.open(f"file:{target}", "w", muxer, container_options=settings, **keeping_tags()) as copy:
             yield copy
     except (av.FFmpegError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
@@ -159,5 +157,6 @@ def _picture_comment(stream: Any, picture: bytes) -> str:
     mime_type = "image/" + stream.codec_context.name.replace("mjpeg", "jpeg")
     description = stream.metadata.get("title", "").encode("utf-8", "surrogateescape")
     block = _FRONT_COVER.to_bytes(4) + with_length(mime_type.encode()) + with_length(description)
-    block += struct.pack(">4I", stream.width, stream.height, 0, 0)  # the colour depth and palette may be left unstated
+    width, height = stream.codec_context.width, stream.codec_context.height
+    block += struct.pack(">4I", width, height, 0, 0)  # the colour depth and palette may be left unstated
     return base64.b64encode(block + with_length(picture)).decode()
