@@ -15,12 +15,30 @@ _LOOKS_LIKE_MARKUP = re.compile(
 )
 _TYPED_RULE = re.compile(r"^[-=*_][-=*_ ]+$", re.M)
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff]")
+_MARKDOWN_MARKER = re.compile(r"[-*+]|\d{1,9}[.)]")
+_ORDINAL_ENDING = re.compile(r"st|nd|rd|th|[eè]?res?|ers?|[eè]mes?|[eoaºª]s?", re.I)
 _DEEPEST_INDENT = 40  # columns; items that are nested more deeply are written at this depth
 
 
 def one_line(text: str) -> str:
     """Fold a text's white space into single spaces, and drop characters that are never shown."""
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def superscript(before: str, raised: str) -> str:
+    """Write raised text so that it cannot be taken for more of the word or number `before` it: 10⁶ becomes 10^6.
+
+    An ordinal's ending, a mark such as "*" and a reference in brackets need no sign.
+    """
+    text = raised.strip()
+    is_ordinal = _ORDINAL_ENDING.fullmatch(text) and (before[-1:].isdigit() or len(text) > 1)
+    if is_ordinal or not any(map(str.isalnum, text)) or text[0] == "[":
+        return raised
+    if not before.strip():  # the number of a note or a verse
+        return text + " "
+    if text[0] != "(" and re.search(r"\w ?[-+−*/=] ?\w", text):
+        text = f"({text})"
+    return "^" + text + raised[len(raised.rstrip()) :]
 
 
 class DocumentBuilder:
@@ -46,13 +64,15 @@ class DocumentBuilder:
             self._omissions.append(Omission(reason, words, page))
 
     def open_item(self, marker: str) -> None:
-        """Start a list item, with a marker such as "-" or "3.". Blocks belong to it until `close_item`."""
+        """Start a list item, with a marker such as "-", "3." or "(b)". Blocks belong to it until `close_item`."""
         outer = self._indents[-1]
         if self._marker:  # the outer item has no text of its own, so this one takes its place
             outer = self._indents[-1] = self._indents[-2]
         outer = min(outer, _DEEPEST_INDENT)
-        self._marker = " " * outer + marker + " "
-        self._indents.append(len(self._marker))
+        # Markdown has only bullets and whole numbers, so any other label follows a bullet.
+        marker, label = (marker, "") if _MARKDOWN_MARKER.fullmatch(marker) else ("-", marker + " ")
+        self._marker = " " * outer + marker + " " + label
+        self._indents.append(outer + len(marker) + 1)
 
     def close_item(self) -> None:
         """End the innermost list item."""
