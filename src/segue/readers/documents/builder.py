@@ -100,12 +100,12 @@ class DocumentBuilder:
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
             self._write([fence + language, *re.split(r"\r\n?|\n", text), fence])
 
-    def table(self, rows: Sequence[Sequence[str]]) -> None:
-        """Write a table whose first row is its header. Empty rows are left out."""
+    def table(self, rows: Sequence[Sequence[str]], has_header: bool = True) -> None:
+        """Write a table, without its empty rows. If the first row is no header, an empty one is put above it."""
         cleaned = [[one_line(cell).replace("|", "\\|") for cell in row] for row in rows]
         cleaned = [row for row in cleaned if any(row)]
         if cleaned:
-            header, *body = cleaned
+            header, *body = cleaned if has_header else [[], *cleaned]
             width = max(map(len, cleaned))
             header += [""] * (width - len(header))
             self._write(["| " + " | ".join(row) + " |" for row in [header, ["---"] * width, *body]])

@@ -105,11 +105,7 @@ class _MessageReader:
 
     def _write_html(self, markup: str) -> None:
         # Imported here, so that a message in plain text can be read without the extra.
-        from segue.readers.documents.html import parse_html
-        from segue.readers.documents.html.blocks import write_blocks
-        from segue.readers.documents.html.content import main_content
+        from segue.readers.documents.html import write_html
 
-        root = parse_html(markup, self._source.name)
         is_web_page = self._source.suffix in (".mht", ".mhtml")
-        for element in main_content(root) if is_web_page else root.findall("body"):
-            write_blocks(element, self.builder)
+        write_html(markup, self._source.name, self.builder, whole=not is_web_page)

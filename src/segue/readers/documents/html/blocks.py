@@ -6,17 +6,14 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from segue.readers.documents.builder import DocumentBuilder
-from segue.readers.documents.html.content import HEADINGS, Element, text_of
+from segue.readers.documents.html.elements import BLOCKS, HEADINGS, Element, flat_text, text_of
 
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details dir div dl dt fieldset figcaption figure footer "
-    "form header hgroup hr legend li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul "
-    "h1 h2 h3 h4 h5 h6".split()
-)
 _LINE_BREAKS = str.maketrans("\r\n", "  ")
 _LANGUAGE = re.compile(r"\b(?:language|lang)-([\w+#-]{1,20})")
 _LONGEST_CELL = 1000  # characters; a table with a longer cell and no header only lays out the page
 _WIDEST_SPAN = 30  # columns that one cell may cover
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5}
+_ROMAN |= {"iv": 4, "i": 1}
 _LONGEST_HEADING = 400  # characters; a longer one is a paragraph in a heading's style
 
 
@@ -26,15 +23,48 @@ def write_blocks(root: Element, builder: DocumentBuilder) -> None:
 
 
 @dataclass
+class _Numbering:
+    """The labels of an ordered list."""
+
+    kind: str  # HTML's `type`: "1", "a", "A", "i" or "I"
+    number: int  # of the next item
+    step: int
+
+    @staticmethod
+    def of(ordered: Element) -> "_Numbering":
+        is_reversed = ordered.get("reversed") is not None
+        first = len(ordered.findall("li")) if is_reversed else 1
+        start = _whole_number(ordered.get("start"), first, 10**8)
+        return _Numbering(ordered.get("type", "1"), start, -1 if is_reversed else 1)
+
+    def label(self, item: Element) -> str:
+        number, kind = _whole_number(item.get("value"), self.number, 10**8), item.get("type", self.kind)
+        self.number = number + self.step
+        if kind not in ("a", "A", "i", "I") or not 0 < number < 4000:
+            return f"{number}."
+        label = ""
+        if kind in "aA":
+            while number:
+                number, letter = divmod(number - 1, 26)
+                label = chr(ord("a") + letter) + label
+        else:
+            for letters, value in _ROMAN.items():
+                count, number = divmod(number, value)
+                label += letters * count
+        return (label.upper() if kind.isupper() else label) + "."
+
+
+@dataclass
 class _Walker:
     builder: DocumentBuilder
     words: list[str] = field(default_factory=list)  # the pieces of the paragraph that is being gathered
-    numbers: list[int | None] = field(default_factory=list)  # each open list's next number, or None for bullets
+    lists: list[_Numbering | None] = field(default_factory=list)  # the open ones; None stands for bullets
+    level: int = 0  # of a heading that was left open, and so holds other blocks after its own words
 
     def walk(self, root: Element) -> None:
         events = etree.iterwalk(root, events=("start", "end"))
         for event, element in events:
-            if element.tag in _BLOCKS:
+            if element.tag in BLOCKS:
                 self._end_paragraph()
             if event == "end":
                 self._close(element)
@@ -48,12 +78,22 @@ class _Walker:
 
     def _end_paragraph(self) -> None:
         if self.words:
-            self.builder.paragraph("".join(self.words))
+            text = "".join(self.words)
+            if self.level and len(text) <= _LONGEST_HEADING:
+                self.builder.heading(self.level, text)
+            else:
+                self.builder.paragraph(text)
+            self.level = 0 if text.strip() else self.level
             self.words.clear()
 
     def _write_whole(self, element: Element) -> bool:
         """Write a heading, code or a table of data, and say whether the element was one of these."""
-        if element.tag in HEADINGS and len(title := _flat_text(element)) <= _LONGEST_HEADING:
+        if element.tag in HEADINGS:
+            # Looking for an inner heading first keeps nested ones from being measured again and again.
+            has_inner = next(element.iterdescendants(*HEADINGS), None) is not None
+            if has_inner or len(title := flat_text(element)) > _LONGEST_HEADING:
+                self.level = int(element.tag[1])
+                return False
             self.builder.heading(int(element.tag[1]), title)
         elif element.tag == "pre":
             names = " ".join(part.get("class") or "" for part in (element, *list(element)[:1]))
@@ -61,8 +101,8 @@ class _Walker:
             self.builder.code(_code_text(element), language[1] if language else "")
         elif element.tag == "table" and (rows := _data_rows(element)):
             for caption in element.iterchildren("caption"):
-                self.builder.paragraph(_flat_text(caption))
-            self.builder.table(rows)
+                self.builder.paragraph(flat_text(caption))
+            self.builder.table(rows, _has_header(element) or element.getroottree().find("head") is None)
         else:
             return False
         return True
@@ -71,44 +111,27 @@ class _Walker:
         if element.tag == "br":
             self.words.append("\n")
         elif element.tag == "ol":
-            self.numbers.append(_whole_number(element.get("start"), 1, 10**8))
+            self.lists.append(_Numbering.of(element))
         elif element.tag == "ul":
-            self.numbers.append(None)
-        elif element.tag == "li" and self.numbers and (number := self.numbers[-1]) is not None:
-            self.builder.open_item(f"{number}.")
-            self.numbers[-1] = number + 1
+            self.lists.append(None)
         elif element.tag == "li":
-            self.builder.open_item("-")
-        elif element.tag == "sup" and (element.text or "")[:1].isdigit() and "".join(self.words[-1:])[-1:].isdigit():
-            self.words.append("^")  # or 10⁶ would read as 106
+            numbering = self.lists[-1] if self.lists else None
+            self.builder.open_item(numbering.label(element) if numbering else "-")
         if element.text:
             self.words.append(element.text.translate(_LINE_BREAKS))
 
     def _close(self, element: Element) -> None:
         if element.tag in ("ol", "ul"):
-            self.numbers.pop()
+            self.lists.pop()
         elif element.tag == "li":
             self.builder.close_item()
+        elif element.tag in HEADINGS:
+            self.level = 0
 
 
 def _whole_number(value: str | None, default: int, most: int) -> int:
     value = (value or "").strip()
     return min(int(value), most) if value.isdecimal() and len(value) < 10 else default
-
-
-def _flat_text(element: Element) -> str:
-    """Give an element's text on one line, with a space wherever a block or a line ends."""
-    if not len(element):
-        return " ".join((element.text or "").split())
-    pieces = []
-    for event, inner in etree.iterwalk(element, events=("start", "end")):
-        if inner.tag in _BLOCKS or inner.tag == "br":
-            pieces.append(" ")
-        if event == "start":
-            pieces.append(inner.text or "")
-        elif inner is not element:
-            pieces.append(inner.tail or "")
-    return " ".join("".join(pieces).split())
 
 
 def _code_text(element: Element) -> str:
@@ -126,7 +149,7 @@ def _data_rows(table: Element) -> list[list[str]] | None:
     if table.get("role") == "presentation" or next(table.iterdescendants("table", "pre"), None) is not None:
         return None
     rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    texts = [[_flat_text(cell) for cell in row] for row in rows]
+    texts = [[flat_text(cell) for cell in row] for row in rows]
     if sum(map(any, texts)) < 2 or max(sum(map(bool, row)) for row in texts) < 2:
         return None
     if next(table.iter("th"), None) is None:
@@ -138,6 +161,21 @@ def _data_rows(table: Element) -> list[list[str]] | None:
     if len("".join("".join(kept).split())) < len("".join(text_of(table).split())):
         return None
     return _aligned(rows, texts)
+
+
+def _has_header(table: Element) -> bool:
+    """Say whether a table's first row is marked as its header, or is set differently from the rows below."""
+    first, *others = [row for row in table.iter("tr") if text_of(row).strip()][:3]
+    if next(first.iterancestors("thead"), None) is not None or all(cell.tag == "th" for cell in first):
+        return True
+    return all(_setting(first) - _setting(row) for row in others)
+
+
+def _setting(row: Element) -> set[tuple[object, ...]]:
+    """Sum up how a row is set: the tags and styles in it, and how many of its cells are header cells."""
+    parts = [part for part in row.iter() if part.tag not in ("a", "br", "sup", "sub")]
+    setting: set[tuple[object, ...]] = {(part.tag, *map(part.get, ("class", "style", "bgcolor"))) for part in parts}
+    return setting | {(len(row.findall("th")),)}
 
 
 def _aligned(rows: list[list[Element]], texts: list[list[str]]) -> list[list[str]]:
