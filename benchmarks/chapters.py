@@ -37,7 +37,7 @@ def evidence_for(segmenter, documents, name):
     text = hashlib.sha256("".join(document.text for document in documents).encode()).hexdigest()[:12]
     path = cache_folder("chapter-benchmark") / f"{weights}-{name}-{text}.npz"
     if not path.exists():
-        arrays = [np.stack(result.evidence[:3]) for result in segmenter.pipe(documents)]
+        arrays = [np.stack(result._evidence[:3]) for result in segmenter.pipe(documents)]
         np.savez(path.with_suffix(".part.npz"), *arrays)
         path.with_suffix(".part.npz").replace(path)
     with np.load(path) as saved:

@@ -54,7 +54,7 @@ def b_cubed(results, owners):
     pairs = []
     for thread in segue.track(results):
         for match in thread:
-            rows = slice(*results[match.document].edges[match.index : match.index + 2])
+            rows = slice(*results[match.document]._edges[match.index : match.index + 2])
             pairs.append((thread.number, Counter(owners[match.document][rows]).most_common(1)[0][0]))
     both, threads, stories = Counter(pairs), Counter(pair[0] for pair in pairs), Counter(pair[1] for pair in pairs)
     precision = np.mean([both[thread, story] / threads[thread] for thread, story in pairs])
@@ -78,7 +78,7 @@ def measure(stories):
     segmenter = segue.load()
     found = [segmenter.split_sentences([sentence for part, _ in file for sentence in part]) for file in files]
     true = [
-        result.with_boundaries(np.cumsum([len(part) for part, _ in file[:-1]]).tolist())
+        result._with_boundaries(np.cumsum([len(part) for part, _ in file[:-1]]).tolist())
         for result, file in zip(found, files, strict=True)
     ]
     owners = [[number for part, number in file for _ in part] for file in files]

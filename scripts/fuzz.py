@@ -20,8 +20,8 @@ with atheris.instrument_imports(include=["segue"]):
     from segue import SegueError, load
     from segue.evaluation.corpora import read_corpus
     from segue.evidence import Evidence, ModelId
-    from segue.readers import interpret
-    from segue.readers.decoding import decode
+    from segue.readers.formats import read_input
+    from segue.readers.inputs import Input
     from segue.readers.live import live_text
     from segue.readers.transcripts import pasted
     from segue.readers.transcripts.cues import SkippedCues, assemble
@@ -30,11 +30,10 @@ with atheris.instrument_imports(include=["segue"]):
     from segue.readers.transcripts.subtitles import read_subtitles
     from segue.readers.transcripts.tables import read_table
     from segue.readers.transcripts.ttml import read_ttml
-    from segue.results import json_format
-    from segue.results.segments import SegmentationData
+    from segue.results.json_reading import parse_json, stored_fields
+    from segue.segmentation import Segmentation
     from segue.support.durations import seconds
     from segue.training.xing.vectors import read_vectors
-    from segue.writers import write
 
 ROOT, LONGEST = Path(__file__).parent.parent, 3000
 
@@ -45,13 +44,13 @@ def text_of(data):
 
 def check(found):
     """A document must be sound, and must come back from its JSON."""
-    document = found.document if isinstance(found, SegmentationData) else found
+    document = found.document if isinstance(found, Segmentation) else found
     assert "".join(document.sentences) == document.text
     assert document.sentence_times is None or np.isfinite(document.sentence_times).all()
-    if not isinstance(found, SegmentationData):
-        found = SegmentationData(document, Evidence.none(len(document)), [], ModelId("", ""), {}, {0: "Title"})
+    if not isinstance(found, Segmentation):
+        found = Segmentation(document, Evidence.none(len(document)), [], ModelId("", ""), {}, {0: "Title"})
     try:
-        again = json_format.from_data(json.loads(write(found, "json")), "saved")
+        again = Segmentation(**stored_fields(json.loads(found.format("json")), "saved"))
     except SegueError as error:
         raise AssertionError(error) from error
     assert again.document.sentences == document.sentences
@@ -59,7 +58,7 @@ def check(found):
 
 def prose(format):
     def parse(data):
-        document = interpret(text_of(data), "f", format)
+        document = read_input(Input("f", text=text_of(data)), format).document
         assert document.text == text_of(data)
         check(document)
 
@@ -96,7 +95,7 @@ def recognise(data):
     if data.startswith(b"@"):
         assert seconds(text_of(data[1:]), "at") >= 0
     else:
-        check(interpret(decode(data, "f"), "f"))
+        check(read_input(Input("f", data=data)).document)
 
 
 def sample(path):
@@ -113,13 +112,13 @@ PARSERS = {
         ['<tt><body><div><p begin="1s" dur="2s">Hi<br/><span>there</span></p></div></body></tt>'],
     ),
     "speech-json": (
-        cues(lambda text, skipped: read_speech_json(json_format.parse_json(text, "f"), skipped)),
+        cues(lambda text, skipped: read_speech_json(parse_json(text, "f"), skipped)),
         ['{"segments": [{"start": 1, "end": 2.5, "text": "Hi.", "words": [{"word": "Hi.", "start": 1, "end": 2}]}]}'],
     ),
     "pasted": (cues(pasted.read_stamped, pasted.read_dialogue), ["[0:01] Ann: Hi.\n0:05\nBye.\n", "A: Hi.\nB: Bye.\n"]),
     "table": (cues(read_table), ["start\tend\ttext\n0\t900\tHi.\n", 'speaker,start,text\nA,0:01,"Hi, you."\n']),
     "stored": (
-        lambda data: check(json_format.from_data(json_format.parse_json(text_of(data), "f"), "f")),
+        lambda data: check(Segmentation(**stored_fields(parse_json(text_of(data), "f"), "f"))),
         [sample("tests/data/segmentation-v1.json")],
     ),
     "corpus": (

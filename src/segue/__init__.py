@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from segue.evaluation.report import Report, evaluate, format_reports
     from segue.readers import parse, read
     from segue.readers.inspection import Inspection, inspect
-    from segue.results.chapter_list import Chapter
     from segue.results.segments import Match, Section, Segment
     from segue.segmentation import Segmentation
     from segue.segmenter import Segmenter, load
-    from segue.titles.titler import Titler
+    from segue.titler import Titler
     from segue.tracking.threads import Thread, rank, track
     from segue.tracking.watching import watch
     from segue.training import train
+    from segue.writers.chapter_list import Chapter
 
 __version__ = VERSION
 __all__ = [
@@ -75,7 +75,7 @@ _MODULES = {
     "Batch": "batch.public",
     "BatchItem": "batch.public",
     "BatchSummary": "batch.run",
-    "Chapter": "results.chapter_list",
+    "Chapter": "writers.chapter_list",
     "Chunk": "chunks",
     "Document": "document",
     "InputError": "errors",
@@ -91,7 +91,7 @@ _MODULES = {
     "SegueError": "errors",
     "SegueWarning": "errors",
     "Thread": "tracking.threads",
-    "Titler": "titles.titler",
+    "Titler": "titler",
     "boundary_f1": "evaluation.metric_functions",
     "boundary_similarity": "evaluation.metric_functions",
     "embed_chapters": "chapters.making",

@@ -226,6 +226,16 @@ class Sentences(Sequence[str]):
         return self._text[self._edges[self._rows[index]] : self._edges[self._rows[index] + 1]]
 
 
+def end_of_speech(document: Document) -> float:
+    """Give the time at which a transcript ends, or refuse a text that has no times."""
+    if document.time_edges is None:
+        raise InputError(
+            "chapters need times, and this text has none; use a transcript with time stamps, or split it into "
+            "segments instead"
+        )
+    return float(document.time_edges[-1])
+
+
 def times_of(stamps: Floats, starts: Ints, ends: Ints) -> Floats:
     """Find the start and end times of spans of the text. Within a stamp, time runs evenly over the characters."""
 

@@ -1,22 +1,29 @@
 """A result, and what can be done with it without running a model again."""
 
-from typing import Self, Unpack
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import pairwise
+from typing import Any, Self, Unpack, overload
 
 from segue.chunks import Chunk, make_chunks
-from segue.chunks.options import ChunkLimits, ChunkOptions
-from segue.cutting.limits import Limits, check, check_against, cut
-from segue.readers.decoding import decode
-from segue.results import json_format
-from segue.results.segments import SegmentationData
+from segue.chunks.options import ChunkKeywords, ChunkLimits
+from segue.chunks.pieces import SegmentedText
+from segue.cutting.granularity import COARSE
+from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
+from segue.document import Document
+from segue.evidence import Evidence, ModelId
+from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
+from segue.results.json_reading import parse_json, stored_fields
+from segue.results.labels import Labels
+from segue.results.notebook import notebook_html
+from segue.results.segments import Section, Segment
 from segue.support.files import AnyPath, read_bytes
 from segue.support.outputs import write_output
 from segue.titles import make_titles
 from segue.titles.outside import TitleFunction, ask
-from segue.writers import write
-from segue.writers.notebook import notebook_html
+from segue.writers.formats import format_named
 
 
-class Segmentation(SegmentationData):
+class Segmentation(Sequence[Segment]):
     """A text cut into segments: a read-only sequence of `Segment` objects that cover the text without gaps.
 
     Get one from `Segmenter.split` or `Segmentation.load`. It keeps the model's score for every sentence, so it can be
@@ -35,7 +42,74 @@ class Segmentation(SegmentationData):
         True
     """
 
-    def recut(self, **limits: Unpack[Limits]) -> Self:
+    def __init__(
+        self,
+        document: Document,
+        evidence: Evidence,
+        boundaries: Sequence[int],
+        model: ModelId,
+        limits: Limits,
+        titles: Mapping[int, str] | None = None,
+        summaries: Mapping[int, str] | None = None,
+        edits: Edits = NO_EDITS,
+        chunk_cuts: ChunkCuts = NO_CHUNK_CUTS,
+    ) -> None:
+        """Only Segue makes results. The members whose names start with an underscore are for the package's own use.
+
+        `titles` and `summaries` stand under the first sentence of their segments. `edits` marks what a person set by
+        hand, and `chunk_cuts` which boundaries of a chunk page's download do not start a topic.
+        """
+        self.document = document
+        self.model = model
+        self._evidence = evidence
+        self._limits = limits  # those under which the boundaries were chosen
+        # The first sentence of each segment, followed by the number of sentences.
+        self._edges = [0, *boundaries, len(document)] if len(document) else [0]
+        self._labels = Labels(document, evidence, self._edges, dict(titles or {}), dict(summaries or {}))
+        self._edits = edits.still_true(self.boundaries, self._labels.given_titles)
+        self._chunk_cuts = chunk_cuts.still_true(self.boundaries)
+
+    @property
+    def text(self) -> str:
+        """The whole text. Joining the segments' texts gives exactly this."""
+        return self.document.text
+
+    @property
+    def boundaries(self) -> list[int]:
+        """The index of the first sentence of each segment after the first. It is never 0."""
+        return self._edges[1:-1]
+
+    @property
+    def probabilities(self) -> list[float]:
+        """For each sentence, the probability that a new topic starts with it. It is 0 for the first sentence."""
+        probabilities: list[float] = self._evidence.probabilities.tolist()
+        return probabilities
+
+    @property
+    def titles(self) -> list[str]:
+        """Each segment's title."""
+        return list(self._labels.titles)
+
+    def outline(self) -> list[Section]:
+        """Group the segments into top-level sections.
+
+        A section starts at each segment of level 1, and holds the segments that follow it up to the next one.
+
+        Returns:
+            The sections, which tile the text. A section that is not divided has one subsection, with the same title.
+
+        Example:
+            >>> result = segue.load().split(segue.read("examples/guide.md"))
+            >>> sum(len(section.subsections) for section in result.outline()) == len(result)
+            True
+        """
+        openings = [index for index, segment in enumerate(self) if segment.level == COARSE]
+        groups = [self[first:end] for first, end in pairwise([*openings, len(self)])]
+        top_level = self._with_boundaries([self._edges[index] for index in openings[1:]])
+        top_level = top_level._with_titles([group[0].title if len(group) == 1 else None for group in groups])
+        return [Section(top_level._labels, index, group) for index, group in enumerate(groups)]
+
+    def recut(self, **limits: Unpack[LimitKeywords]) -> Self:
         """Choose the boundaries again under new limits, without running the model.
 
         The earlier limits no longer apply, and boundaries that were set by hand are chosen afresh like all others.
@@ -56,25 +130,13 @@ class Segmentation(SegmentationData):
             >>> len(result.recut(count=3, min_duration="20s"))
             3
         """
-        checked = check(limits)
+        checked = Limits(limits)
         check_against(self.document, checked)
-        document, boundaries = cut(self.document, self.evidence.gains, checked)
-        recut = self.with_boundaries(boundaries, checked)
-        if recut.given_titles:
-            recut = self._without_own_titles().with_boundaries(boundaries, checked)
-        return recut.with_document(document)
-
-    def _without_own_titles(self) -> Self:
-        """Forget each given title that Segue would make anyway, so that a loaded result re-cuts as the original does.
-
-        Loading takes every title as given, whereas Segue's own titles depend on the neighbouring segments.
-        """
-        own_titles = make_titles(self.document, self.edges, {})
-        titles: list[str | None] = []
-        for first, own in zip(self.edges, own_titles, strict=False):
-            given = self.given_titles.get(first)
-            titles.append(None if given == own and first not in self.edits.renamed else given)
-        return self.with_titles(titles)
+        document, boundaries = cut(self.document, self._evidence.gains, checked)
+        recut = self._with_boundaries(boundaries, checked)
+        if recut._labels.given_titles:
+            recut = self._without_own_titles()._with_boundaries(boundaries, checked)
+        return recut._with_document(document)
 
     def retitle(self, function: TitleFunction) -> Self:
         """Title each segment with a function of your own.
@@ -98,9 +160,9 @@ class Segmentation(SegmentationData):
             'Hello'
         """
         titles = ask(function, ((segment.text, segment.title) for segment in self))
-        return self.with_titles(titles)
+        return self._with_titles(titles)
 
-    def chunks(self, **options: Unpack[ChunkOptions]) -> list[Chunk]:
+    def chunks(self, **options: Unpack[ChunkKeywords]) -> list[Chunk]:
         """Make chunks for retrieval that follow the segments and never exceed a cap.
 
         Args:
@@ -120,7 +182,7 @@ class Segmentation(SegmentationData):
             >>> all(chunk.tokens <= 64 for chunk in result.chunks(max_tokens=64))
             True
         """
-        return make_chunks(self, ChunkLimits.of(options))
+        return self._chunks(ChunkLimits.of(options))
 
     def format(self, name: str) -> str:
         """Write the result in one of the command's output formats.
@@ -140,7 +202,7 @@ class Segmentation(SegmentationData):
             >>> result.format("vtt").splitlines()[0]
             'WEBVTT'
         """
-        return write(self, name)
+        return "".join(format_named(name).pieces(self))
 
     def save(self, path: AnyPath) -> None:
         """Write the result as segmentation JSON, which `load` and every command can read.
@@ -184,13 +246,120 @@ class Segmentation(SegmentationData):
             >>> chapters = result.format("youtube")  # doctest: +SKIP
         """
         name = str(path)
-        data = json_format.parse_json(decode(read_bytes(path), name), name)
-        return cls._of(json_format.from_data(data, name))
+        return cls(**stored_fields(parse_json(read_bytes(path), name), name))
 
-    @classmethod
-    def _of(cls, data: SegmentationData) -> Self:
-        """Give the public methods to a result that a lower layer has made."""
-        return cls(**data._arguments())
+    def _without_own_titles(self) -> Self:
+        """Forget each given title that Segue would make anyway, so that a loaded result re-cuts as the original does.
+
+        Loading takes every title as given, whereas Segue's own titles depend on the neighbouring segments.
+        """
+        own_titles = make_titles(self.document, self._edges, {})
+        titles: list[str | None] = []
+        for first, own in zip(self._edges, own_titles, strict=False):
+            given = self._labels.given_titles.get(first)
+            titles.append(None if given == own and first not in self._edits.renamed else given)
+        return self._with_titles(titles)
+
+    def _with_boundaries(self, boundaries: Sequence[int], limits: Limits | None = None) -> Self:
+        """Copy the result with other boundaries, and optionally record the limits that they were chosen under.
+
+        A given title or summary is kept if its segment starts and ends where it did before.
+        """
+        spans = set(pairwise([0, *boundaries, len(self.document)]))
+        unchanged = {first for first, end in pairwise(self._edges) if (first, end) in spans}
+        return self._copy(
+            boundaries=boundaries,
+            limits=self._limits if limits is None else limits,
+            titles={first: title for first, title in self._labels.given_titles.items() if first in unchanged},
+            summaries={first: summary for first, summary in self._labels.summaries.items() if first in unchanged},
+        )
+
+    def _with_document(self, document: Document, limits: Limits | None = None) -> Self:
+        """Copy the result onto a document with the same sentences, such as one whose times were shifted."""
+        return self._copy(document=document, limits=self._limits if limits is None else limits)
+
+    def _with_titles(self, titles: Sequence[str | None]) -> Self:
+        """Copy the result with a title for each segment. Where a title is None, Segue makes its own."""
+        given = self._by_first_sentence(titles)
+        renamed = frozenset(
+            first for first in self._edits.renamed if given.get(first) == self._labels.given_titles[first]
+        )
+        return self._copy(titles=given, edits=self._edits._replace(renamed=renamed))
+
+    def _with_summaries(self, summaries: Sequence[str | None]) -> Self:
+        """Copy the result with a summary, or None, for each segment."""
+        return self._copy(summaries=self._by_first_sentence(summaries))
+
+    def _with_edits(self, edits: Edits) -> Self:
+        """Copy the result with other marks of what was edited by hand."""
+        return self._copy(edits=edits)
+
+    def _by_first_sentence(self, values: Sequence[str | None]) -> dict[int, str]:
+        return {first: value for first, value in zip(self._edges[:-1], values, strict=True) if value is not None}
+
+    def _chunks(self, limits: ChunkLimits) -> list[Chunk]:
+        return make_chunks(self._for_chunker(limits.overlap), limits)
+
+    def _for_chunker(self, overlap: int) -> SegmentedText:
+        result = self._with_room_for(overlap)
+        return SegmentedText(
+            self.document, self._evidence.gains, result._edges, result._chunk_cuts.continuations, result
+        )
+
+    def _with_room_for(self, overlap: int) -> Self:
+        """Keep every boundary of a chunk page's download, unless its chunks left too little room for this overlap.
+
+        In that case, drop the cuts that only a cap made, so that the chunker can choose them again. The topics'
+        boundaries stay, and so do those that a person set or titled.
+        """
+        if overlap <= self._chunk_cuts.overlap:
+            return self
+        return self._without(self._chunk_cuts.continuations - self._edits.added - self._edits.renamed)
+
+    def _without(self, dropped: Set[int]) -> Self:
+        """Drop some boundaries. Each joined segment keeps the title of its first part."""
+        if not dropped:
+            return self
+        kept = [first for first in self._edges[:-1] if first not in dropped]
+        titles = [self._labels.given_titles.get(first) for first in kept]
+        return self._with_boundaries(kept[1:])._with_titles(titles)._with_edits(self._edits)
+
+    def _copy(self, **changes: Any) -> Self:
+        arguments: dict[str, Any] = {
+            "document": self.document,
+            "evidence": self._evidence,
+            "boundaries": self.boundaries,
+            "model": self.model,
+            "limits": self._limits,
+            "titles": self._labels.given_titles,
+            "summaries": self._labels.summaries,
+            "edits": self._edits,
+            "chunk_cuts": self._chunk_cuts,
+        }
+        return type(self)(**(arguments | changes))
+
+    def __len__(self) -> int:
+        return len(self._edges) - 1
+
+    def __iter__(self) -> Iterator[Segment]:
+        return (Segment(self._labels, index) for index in range(len(self)))
+
+    @overload
+    def __getitem__(self, index: int) -> Segment: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Segment]: ...
+    def __getitem__(self, index: int | slice) -> Segment | list[Segment]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, int):
+            return Segment(self._labels, chosen)
+        return [Segment(self._labels, position) for position in chosen]
+
+    def __eq__(self, other: object) -> bool:
+        """Two results are equal when their segments are, titles and summaries included."""
+        return isinstance(other, Segmentation) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<Segmentation of {len(self.document):,} sentences into {len(self):,} by {self.model.name}>"
 
     def _repr_html_(self) -> str:
-        return notebook_html(self)
+        return notebook_html(self, self._evidence.probabilities, self.boundaries)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from segue.cutting import layout
-from segue.cutting.limits import CheckedLimits, Limits, check, check_against, cut
+from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
 from segue.document import Document
 from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
@@ -18,7 +18,7 @@ from segue.results.segments import Segment
 from segue.scoring.methods import METHODS, ModelRequest, load_method, untrained_methods
 from segue.scoring.network.scorer import NeuralScorer
 from segue.segmentation import Segmentation
-from segue.streaming import LOOKAHEAD, Stream, StreamLimits, check_stream
+from segue.streaming import LOOKAHEAD, Stream, check_stream
 from segue.support.batching import batched
 from segue.support.files import AnyPath, shorten
 from segue.text.languages import ENGLISH, check_language
@@ -50,7 +50,7 @@ class Segmenter:
     def __repr__(self) -> str:
         return f"<Segmenter {self.name}>"
 
-    def split(self, text: str | Document, *, lang: str | None = None, **limits: Unpack[Limits]) -> Segmentation:
+    def split(self, text: str | Document, *, lang: str | None = None, **limits: Unpack[LimitKeywords]) -> Segmentation:
         """Split a text where its topic changes.
 
         Args:
@@ -74,10 +74,10 @@ class Segmenter:
             >>> len(result), result[0].start
             (3, 0)
         """
-        return self._split_all([_document(text, check_language(lang))], check(limits))[0]
+        return self._split_all([_document(text, check_language(lang))], Limits(limits))[0]
 
     def split_sentences(
-        self, sentences: Iterable[str], *, lang: str | None = None, **limits: Unpack[Limits]
+        self, sentences: Iterable[str], *, lang: str | None = None, **limits: Unpack[LimitKeywords]
     ) -> Segmentation:
         """Split a text whose sentences you have found yourself.
 
@@ -101,7 +101,7 @@ class Segmenter:
         return self.split(Document.from_sentences(sentences, check_language(lang)), **limits)
 
     def pipe(
-        self, texts: Iterable[str | Document], *, lang: str | None = None, **limits: Unpack[Limits]
+        self, texts: Iterable[str | Document], *, lang: str | None = None, **limits: Unpack[LimitKeywords]
     ) -> Iterator[Segmentation]:
         """Split many texts. This is quicker than calling `split` on each, and gives the same results.
 
@@ -123,7 +123,7 @@ class Segmenter:
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError(f"pipe takes many texts, got {type(texts).__name__}: for one text, call split()")
-        checked, code = check(limits), check_language(lang)
+        checked, code = Limits(limits), check_language(lang)
         documents = (_document(text, code) for text in texts)
         batches = batched(documents, _BATCH_DOCUMENTS, lambda document: len(document.text), _BATCH_CHARACTERS)
         return (result for batch in batches for result in self._split_all(batch, checked))
@@ -136,7 +136,7 @@ class Segmenter:
         lookahead: int = LOOKAHEAD,
         format: str = "auto",
         source: str | None = None,
-        **limits: Unpack[StreamLimits],
+        **limits: Unpack[LimitKeywords],
     ) -> Iterator[Segment]:
         """Split text or timed captions as they arrive.
 
@@ -178,22 +178,28 @@ class Segmenter:
             warn(f"{self.name} reads only English, so 'fast' was used for text in {document.lang!r}")
         return self._foreign
 
-    def _split_all(self, documents: Sequence[Document], limits: CheckedLimits) -> list[Segmentation]:
+    def _split_all(self, documents: Sequence[Document], limits: Limits) -> list[Segmentation]:
         for document in documents:  # what can be refused without the model is refused before it runs
             check_against(document, limits)
+        results = []
+        for scored in self._score(documents, limits.get("count")):
+            pinned, boundaries = cut(scored.document, scored._evidence.gains, limits)
+            results.append(scored._with_boundaries(boundaries, limits)._with_document(pinned))
+        return results
+
+    def _score(self, documents: Sequence[Document], count: int | None) -> list[Segmentation]:
+        """Give each document with its evidence, not yet cut. Some methods score for a known count of segments."""
         methods = [self._method_for(document) for document in documents]
         shown = [layout.prose(document) for document in documents]
         passages: dict[Method, list[Passage]] = {}
         for document, method, rows in zip(documents, methods, shown, strict=True):
             if len(rows) > 1:
-                passages.setdefault(method, []).append(layout.passage(document, rows, limits.get("count")))
+                passages.setdefault(method, []).append(layout.passage(document, rows, count))
         scored = {method: iter(method.score(own)) for method, own in passages.items()}
         results = []
         for document, method, rows in zip(documents, methods, shown, strict=True):
             found = next(scored[method]) if len(rows) > 1 else Evidence.none(len(rows))
-            evidence = layout.with_layout(document, rows, found)
-            pinned, boundaries = cut(document, evidence.gains, limits)
-            results.append(Segmentation(pinned, evidence, boundaries, method.id, limits))
+            results.append(Segmentation(document, layout.with_layout(document, rows, found), [], method.id, Limits()))
         return results
 
 
@@ -250,10 +256,15 @@ def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | 
     return Segmenter(method)
 
 
-def load_for_chapters(model: AnyPath | None = None, device: str = "cpu") -> Segmenter:
+def as_segmenter(model: AnyPath | Segmenter, device: str = "cpu") -> Segmenter:
+    """Load a model that is given by its name or folder. A segmenter is returned as it is."""
+    return model if isinstance(model, Segmenter) else load(model, device=device)
+
+
+def load_for_chapters(model: AnyPath | Segmenter | None = None, device: str = "cpu") -> Segmenter:
     """Load the named model. With no name, `accurate` reads English and `fast` the rest, with no warning about that."""
     if model is not None:
-        return load(model, device=device)
+        return as_segmenter(model, device)
     check_device(device)
     english = bundled("accurate")
     return Segmenter(NeuralScorer(english, english.open_encoder(device)), NeuralScorer(bundled(MULTILINGUAL)))

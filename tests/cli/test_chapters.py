@@ -57,7 +57,7 @@ def test_refusals(cli, root, talk_path, tmp_path):
 
 
 def test_edits_are_exported_unchanged(cli, talk, tmp_path):
-    edited = talk.with_boundaries([1]).retitle(lambda text: f"Mine {len(text)}")
+    edited = talk._with_boundaries([1]).retitle(lambda text: f"Mine {len(text)}")
     edited.save(tmp_path / "edited.json")
     code, out, err = cli("chapters", tmp_path / "edited.json")
     assert (code, [line.split(" ", 1)[1] for line in out.splitlines()]) == (0, [s.title for s in edited])

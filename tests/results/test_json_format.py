@@ -76,11 +76,11 @@ def test_an_edited_download_of_version_1_opens_whole(root):
 
 def test_optional_fields_are_saved_and_restored(talk, tmp_path):
     document = replace(talk.document, page_starts=(0, 900), title="The Plot", story_starts=np.array([7]))
-    result = talk.with_boundaries([5, 20]).with_document(document).with_summaries(["Hello.", None, "Bye."])
+    result = talk._with_boundaries([5, 20])._with_document(document)._with_summaries(["Hello.", None, "Bye."])
     result = result._copy(edits=Edits(frozenset([5]), frozenset([9])), chunk_cuts=ChunkCuts(frozenset([20]), 8))
     result.save(tmp_path / "talk.json")
     loaded = segue.Segmentation.load(tmp_path / "talk.json")
     assert [(s.pages, s.summary) for s in loaded] == [([1], "Hello."), ([1, 2], None), ([2], "Bye.")]
     assert (loaded.document.title, loaded.document.story_starts.tolist()) == ("The Plot", [7])
-    assert (loaded.edits, loaded.chunk_cuts) == (result.edits, result.chunk_cuts)
+    assert (loaded._edits, loaded._chunk_cuts) == (result._edits, result._chunk_cuts)
     assert "summary" not in json.loads(loaded.format("json"))["segments"][1]

@@ -6,7 +6,7 @@ ASIDES = ["Yeah.", "Um, you know, I I forgot where we parked the car this mornin
 
 
 def summaries(segmenter, sentences, boundaries):
-    result = segmenter.split_sentences(sentences).with_boundaries(boundaries)
+    result = segmenter.split_sentences(sentences)._with_boundaries(boundaries)
     return [segment.summary for segment in segue.Titler(summaries=True).apply(result)]
 
 
@@ -27,6 +27,6 @@ def test_an_endless_sentence_is_cut_short(segmenter):
 
 
 def test_given_summaries_stay(talk):
-    result = segue.Titler(summaries=True).apply(talk.recut(count=2).with_summaries(["Mine.", None]))
+    result = segue.Titler(summaries=True).apply(talk.recut(count=2)._with_summaries(["Mine.", None]))
     assert result[0].summary == "Mine."
     assert result[1].summary

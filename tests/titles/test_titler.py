@@ -43,8 +43,8 @@ def test_an_empty_text(segmenter, server):
 
 
 def test_a_title_edited_by_hand_is_kept(talk, server):
-    titled = talk.recut(count=2).with_titles(["Mine", None])
-    edited = titled._copy(edits=titled.edits._replace(renamed=frozenset([0])))
+    titled = talk.recut(count=2)._with_titles(["Mine", None])
+    edited = titled._copy(edits=titled._edits._replace(renamed=frozenset([0])))
     assert segue.Titler(llm=server.url, llm_model="small").apply(edited).titles == ["Mine", "Reply 1"]
 
 

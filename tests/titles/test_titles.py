@@ -25,7 +25,7 @@ def test_titles_are_distinct_phrases_of_their_segments(segmenter, talk, bare):
 def test_titles_name_the_subject(talk):
     sentences = talk.document.sentences
     cuts = [i for i, s in enumerate(sentences) if s.startswith(("Let's start", "That's great", "Right.", "Very good"))]
-    titles = [segment.title.lower() for segment in talk.with_boundaries(cuts)]
+    titles = [segment.title.lower() for segment in talk._with_boundaries(cuts)]
     assert titles[0] == "introduction"
     assert "compost" in titles[1]
     assert "slug" in titles[2]

@@ -12,7 +12,7 @@ def titled_steps(result):
 @pytest.mark.parametrize("budget", [1000, 8000, 10**6])
 def test_every_step_has_titles_and_a_given_title_stays_with_its_boundary(talk, monkeypatch, budget):
     monkeypatch.setattr(slider_titles, "TITLING_BUDGET", budget)
-    result = talk.recut(count=4).with_titles(["Mine", None, None, None])
+    result = talk.recut(count=4)._with_titles(["Mine", None, None, None])
     steps = titled_steps(result)
     assert len(steps) > 8
     for step in steps:

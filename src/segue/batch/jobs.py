@@ -6,45 +6,37 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import segue
 from segue.batch.resume import Settings
 from segue.batch.sources import ReadOptions, Source, passed_through
-from segue.chunks import Chunk, make_chunks
+from segue.chunks import Chunk
 from segue.chunks.counting import tokenizer_fingerprint
 from segue.chunks.options import ChunkLimits
 from segue.chunks.records import chunk_record
-from segue.cutting.limits import CheckedLimits
-from segue.document import Document
+from segue.cutting.limits import Limits
 from segue.models.folder import CONFIG
 from segue.readers import inspection
-from segue.results.segments import SegmentationData
+from segue.readers.formats import ReadResult
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
 from segue.support.files import as_path
-from segue.titles.titler import Titler
-from segue.writers import pieces
-from segue.writers.formats import check_document
+from segue.titler import Titler
+from segue.version import VERSION
+from segue.writers.formats import check_document, format_named
 from segue.writers.records import json_line
 from segue.writers.review.chunks import chunk_page
 
 
-def segmented(content: Document | SegmentationData, segmenter: Segmenter, limits: CheckedLimits) -> Segmentation:
+def segmented(read: ReadResult, segmenter: Segmenter, limits: Limits) -> Segmentation:
     """Split a document. A saved segmentation keeps its boundaries and titles, unless limits ask for others."""
-    if isinstance(content, Document):
-        return segmenter.split(content, **limits)
-    saved = Segmentation._of(content)
-    return saved.recut(**limits) if limits else saved
-
-
-def _check_writable(content: Document | SegmentationData, format: str) -> None:
-    """Refuse a document that the format cannot hold, before the model spends any time on it."""
-    check_document(format, content if isinstance(content, Document) else content.document)
+    if read.saved is None:
+        return segmenter.split(read.document, **limits)
+    return read.saved.recut(**limits) if limits else read.saved
 
 
 def describe(segmenter: Segmenter, device: str, *options: object) -> Settings:
     """Describe a job for its journal. The model is identified by the hashes of its weights, and not by its path."""
     models = [method.id for method in (segmenter._method, segmenter._foreign) if method is not None]
-    return Settings(repr([segue.VERSION, [tuple(model) for model in models], device, *options]))
+    return Settings(repr([VERSION, [tuple(model) for model in models], device, *options]))
 
 
 def model_files(*names: object) -> list[Path]:
@@ -65,15 +57,15 @@ class Split:
 
     segmenter: Segmenter
     read_options: ReadOptions
-    limits: CheckedLimits
+    limits: Limits
     format: str
     titler: Titler
 
     def __call__(self, source: Source) -> Iterable[str]:
-        content, _ = source.read(self.read_options)
-        _check_writable(content, self.format)
-        result = segmented(content, self.segmenter, self.limits)
-        return pieces(self.titler.apply(result), self.format)
+        read, _ = source.read(self.read_options)
+        check_document(self.format, read.document)
+        result = segmented(read, self.segmenter, self.limits)
+        return format_named(self.format).pieces(self.titler.apply(result))
 
     def settings(self, device: str) -> Settings:
         """Describe all that the output depends on."""
@@ -93,8 +85,7 @@ class Inspect:
         if source.fault:
             raise source.fault
         if source.is_record:
-            content, _ = source.read(self.read_options)
-            document = content if isinstance(content, Document) else content.document
+            document = source.read(self.read_options)[0].document
             found = inspection.describe(document, document.source or source.name, "record", source.encoding)
         else:
             found = inspection.inspect_input(source.input(self.read_options), self.read_options.format)
@@ -111,12 +102,12 @@ class Chunks:
     format: str
 
     def __call__(self, source: Source) -> Iterable[str]:
-        content, fields = source.read(self.read_options)
-        _check_writable(content, self.format)
-        result = segmented(content, self.segmenter, {})
+        read, fields = source.read(self.read_options)
+        check_document(self.format, read.document)
+        result = segmented(read, self.segmenter, Limits())
         if self.format == "html":
             return [chunk_page(result, self.limits)]
-        return (json_line(self._record(chunk, fields)) for chunk in make_chunks(result, self.limits))
+        return (json_line(self._record(chunk, fields)) for chunk in result._chunks(self.limits))
 
     def _record(self, chunk: Chunk, fields: dict[str, Any]) -> dict[str, Any]:
         """Give a chunk's record, followed by the other fields of the record that held its document."""

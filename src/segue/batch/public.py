@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from segue.batch.attempts import Attempts
 from segue.batch.formats import CHUNK_FORMATS, SPLIT_FORMATS, choose_format
 from segue.batch.jobs import Chunks, Split, model_files
+from segue.batch.pool import outcomes
 from segue.batch.run import BatchSummary, Run
 from segue.batch.sources import ReadOptions, Sources
-from segue.chunks.options import ChunkLimits, ChunkOptions
-from segue.cutting.limits import Limits, check, whole_number
+from segue.chunks.options import ChunkKeywords, ChunkLimits
+from segue.cutting.limits import LimitKeywords, Limits, whole_number
 from segue.document import Document
 from segue.errors import SegueError
-from segue.segmenter import Segmenter, load
+from segue.segmenter import Segmenter, as_segmenter
 from segue.support.files import AnyPath, as_path
-from segue.titles.titler import Titler
+from segue.titler import Titler
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,12 @@ class Batch:
         self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
 
     def __iter__(self) -> Iterator[BatchItem]:
-        for source, read in Attempts(Sources(self._paths, self._options), lambda source: source.read(self._options)):
-            if isinstance(read, SegueError):
-                yield BatchItem(source.name, None, {}, read)
-            else:
-                content, fields = read
-                document = content if isinstance(content, Document) else content.document
-                yield BatchItem(source.name, document, fields, None)
+        for outcome in outcomes(lambda source: source.read(self._options), Sources(self._paths, self._options)):
+            if not isinstance(outcome.value, SegueError):
+                read, fields = outcome.value
+                yield BatchItem(outcome.name, read.document, fields, None)
+            elif outcome.skipped_in is None:
+                yield BatchItem(outcome.name, None, {}, outcome.value)
 
     def write_segments(
         self,
@@ -98,7 +97,7 @@ class Batch:
         titler: Titler | None = None,
         jobs: int = 1,
         resume: bool = False,
-        **limits: Unpack[Limits],
+        **limits: Unpack[LimitKeywords],
     ) -> BatchSummary:
         """Split every document and write the results to one file, as `segue split` does.
 
@@ -130,7 +129,7 @@ class Batch:
             BatchSummary(documents=2, failed=0)
         """
         chosen = choose_format(format, _checked_path(output), SPLIT_FORMATS, "text")
-        job = Split(_segmenter(model), self._options, check(limits), chosen, titler or Titler())
+        job = Split(as_segmenter(model), self._options, Limits(limits), chosen, titler or Titler())
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), model_files(model))
         return run.write(self._paths, self._options)
 
@@ -142,7 +141,7 @@ class Batch:
         model: AnyPath | Segmenter = "fast",
         jobs: int = 1,
         resume: bool = False,
-        **options: Unpack[ChunkOptions],
+        **options: Unpack[ChunkKeywords],
     ) -> BatchSummary:
         """Chunk every document and write the chunks to one file, as `segue chunk` does.
 
@@ -174,7 +173,7 @@ class Batch:
             BatchSummary(documents=1, failed=0)
         """
         chosen = choose_format(format, _checked_path(output), CHUNK_FORMATS, "jsonl")
-        job = Chunks(_segmenter(model), self._options, ChunkLimits.of(options), chosen)
+        job = Chunks(as_segmenter(model), self._options, ChunkLimits.of(options), chosen)
         other_inputs = model_files(model, options.get("tokenizer"))
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), other_inputs)
         return run.write(self._paths, self._options)
@@ -183,7 +182,3 @@ class Batch:
 def _checked_path(path: Any) -> str:
     as_path(path)  # refuses anything that is not a path
     return str(os.fspath(path))
-
-
-def _segmenter(model: AnyPath | Segmenter) -> Segmenter:
-    return model if isinstance(model, Segmenter) else load(model)

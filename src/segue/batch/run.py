@@ -1,20 +1,23 @@
 """Runs a job over the documents that some paths name, and writes one output for them all."""
 
+import io
 import logging
 import os
 import sys
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 
 from segue.batch import released
-from segue.batch.folders import DOCUMENT_SUFFIXES, report_unread
-from segue.batch.pool import Job, Outcome, outcomes
+from segue.batch.folders import DOCUMENT_SUFFIXES
+from segue.batch.outcomes import Outcome
+from segue.batch.pool import outcomes
 from segue.batch.resume import Journal, Settings
 from segue.batch.sources import ReadOptions, Source, Sources, no_documents
-from segue.errors import OptionName, UsageError, command_line_message, log_failure, warn
+from segue.errors import OptionName, SegueError, UsageError, command_line_message, log_failure
 from segue.support.files import AnyPath, encode, expand_home
 from segue.support.outputs import check_output, is_stream, open_output
 from segue.support.progress import progress_bar
@@ -65,7 +68,7 @@ class Run:
         other_inputs: The files and folders that the job reads besides the documents, such as a tokenizer.
     """
 
-    job: Job
+    job: Callable[[Source], Iterable[str]]
     output: AnyPath | None
     format: str
     workers: int = 1
@@ -98,11 +101,11 @@ class Run:
     def _write_one(self, sources: list[Source]) -> BatchSummary:
         try:
             with open_output(self.output) as file:
-                for outcome in outcomes(self.job, sources, 1):
-                    _report(outcome, among_many=False)
-                    if outcome.error:
+                for outcome in outcomes(partial(_printed, self.job), sources, among_many=False):
+                    if isinstance(outcome.value, SegueError):
+                        log_failure(outcome.value, outcome.name)
                         raise _OnlyDocumentFailed
-                    file.write(outcome.printed)
+                    file.write(outcome.value)
         except _OnlyDocumentFailed:
             return BatchSummary(1, 1)
         return BatchSummary(len(sources), 0)
@@ -112,7 +115,7 @@ class Run:
             journal.begin(sources, self.resume)
             with closing(self._results(sources, total, journal.progress.done, journal.progress.size == 0)) as results:
                 for outcome, printed in results:
-                    journal.add(outcome.fingerprint, printed, outcome.error is not None)
+                    journal.add(outcome.fingerprint, printed, _has_failed(outcome))
         return BatchSummary(journal.progress.done, journal.progress.failed)
 
     def _write_to_stream(self, sources: Iterator[Source], total: int | None) -> BatchSummary:
@@ -122,45 +125,45 @@ class Run:
                 file.write(printed)
                 file.flush()
                 done += 1
-                failed += outcome.error is not None
+                failed += _has_failed(outcome)
         return BatchSummary(done, failed)
 
     def _results(
         self, sources: Iterator[Source], total: int | None, done: int = 0, is_first: bool = True, quiet: bool = False
-    ) -> Generator[tuple[Outcome, bytes], None, None]:
+    ) -> Generator[tuple[Outcome[bytes], bytes], None, None]:
         """Give each outcome with the bytes to write for it. Progress is shown unless `quiet`.
 
         `done` sources came before these, and `is_first` says that nothing has been written for them.
         """
         progress = nullcontext(lambda count: None) if quiet else _progress(total, done)
-        unread, used = [], done
-        with progress as advance, closing(outcomes(self.job, sources, self.workers)) as results:
+        skipped_in, used = None, done
+        with progress as advance, closing(outcomes(partial(_printed, self.job), sources, self.workers)) as results:
             for outcome in results:
                 if outcome.skipped_in is not None:
-                    unread.append((outcome.skipped_in, outcome.name))
-                    yield outcome._replace(error=None), b""
+                    skipped_in = skipped_in or outcome.skipped_in
+                    yield outcome, b""
                 else:
-                    _report(outcome, among_many=True)
                     printed = self._framed(outcome, is_first)
                     yield outcome, printed
                     is_first = is_first and not printed
                     used += 1
                 advance(1)
-        report_unread(unread)
-        if not used:
-            raise no_documents(unread[0][0])
+        if skipped_in is not None and not used:
+            raise no_documents(skipped_in)
 
-    def _framed(self, outcome: Outcome, is_first: bool) -> bytes:
-        """Put a document's output under its name, or turn its error into a record, as the format needs."""
+    def _framed(self, outcome: Outcome[bytes], is_first: bool) -> bytes:
+        """Put a document's output under its name. Log an error, and make it a record if the format has records."""
         style = format_named(self.format).many
-        if style == "records" and outcome.error:
-            return encode(json_line({"source": outcome.name, "error": command_line_message(outcome.error)}))
-        if style == "records" or outcome.error:
-            return outcome.printed
+        if isinstance(outcome.value, SegueError):
+            log_failure(outcome.value, outcome.name)
+            record = {"source": outcome.name, "error": command_line_message(outcome.value)}
+            return encode(json_line(record)) if style == "records" else b""
+        if style == "records":
+            return outcome.value
         name = one_line(outcome.name)
         title = f"# {escape(name)}" if style == "heading" else f"══ {name} ══"
         gap = "" if is_first else "\n"
-        return encode(f"{gap}{title}\n\n") + outcome.printed
+        return encode(f"{gap}{title}\n\n") + outcome.value
 
 
 @contextmanager
@@ -185,9 +188,11 @@ def _progress(total: int | None, done: int) -> Iterator[Callable[[int], object]]
     yield log
 
 
-def _report(outcome: Outcome, among_many: bool) -> None:
-    for message in outcome.warnings:
-        needs_name = among_many and outcome.name not in message
-        warn(f"{outcome.name}: {message}" if needs_name else message)
-    if outcome.error:
-        log_failure(outcome.error, outcome.name)
+def _printed(job: Callable[[Source], Iterable[str]], source: Source) -> bytes:
+    buffer = io.BytesIO()
+    buffer.writelines(map(encode, job(source)))
+    return buffer.getvalue()
+
+
+def _has_failed(outcome: Outcome[bytes]) -> bool:
+    return isinstance(outcome.value, SegueError) and outcome.skipped_in is None

@@ -10,14 +10,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
 
 from segue.batch.folders import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, list_folder
-from segue.document import Document
 from segue.errors import InputError, OptionName, SegueError
-from segue.readers import interpret, read_prose
+from segue.readers import read_prose
 from segue.readers.decoding import decode, detect_encoding
-from segue.readers.formats import read_input
+from segue.readers.formats import ReadResult, read_input
 from segue.readers.inputs import Input, UnknownFormatError
-from segue.results.json_format import parse_json
-from segue.results.segments import SegmentationData
+from segue.results.json_reading import parse_json
 from segue.support.files import MAX_BYTES, AnyPath, encode, expand_home, opened, read_stream, shorten, standard_input
 from segue.text.languages import check_language
 
@@ -101,19 +99,19 @@ class Source:
         given.whisper_model = options.whisper_model
         return given
 
-    def read(self, options: ReadOptions) -> tuple[Document | SegmentationData, dict[str, Any]]:
+    def read(self, options: ReadOptions) -> tuple[ReadResult, dict[str, Any]]:
         """Read the document or the saved result. A record's other fields come with it."""
         if self.fault:
             raise self.fault
         if not self.is_record:
-            return read_input(self.input(options), options.format).content, {}
+            return read_input(self.input(options), options.format), {}
         text, fields = self.record(options)
         # A record's own id names it better than its line does, because it survives a reordering of the file.
         identifier = record_id(fields)
         name = self.name if identifier is None else f"{self.name.rpartition(':')[0]}#{identifier}"
         if options.format == "auto":
-            return replace(read_prose(text, options.lang), source=name), fields
-        return interpret(text, name, options.format, options.lang), fields
+            return ReadResult(replace(read_prose(text, options.lang), source=name), "record"), fields
+        return read_input(Input(name, text=text, lang=options.lang), options.format), fields
 
 
 def record_id(fields: dict[str, Any]) -> str | None:

@@ -7,14 +7,14 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from segue.batch.pool import Job, Outcome, attempt
+from segue.batch.outcomes import Outcome, Value, attempt
 from segue.batch.sources import Source
 from segue.errors import OptionName, SegueError
 from segue.support.batching import batched
@@ -26,16 +26,18 @@ _FEWEST_AHEAD, _MOST_AHEAD, _BYTES_AHEAD = 2, 32, 4_000_000
 _CHECK_SECONDS = 1.0
 _MOST_ON_WINDOWS = 61  # the limit of ProcessPoolExecutor there
 
-_job: Job  # set once in each worker, so that it is not sent with every batch
+_job: Callable[[Source], Any]  # set once in each worker, so that it is not sent with every batch
 
 
 class _Task(NamedTuple):
     first: str  # the name of the batch's first source
     size: int
-    future: Future[list[Outcome]]
+    future: Future[list[Outcome[Any]]]
 
 
-def in_workers(job: Job, sources: Iterable[Source], workers: int) -> Generator[Outcome, None, None]:
+def in_workers(
+    job: Callable[[Source], Value], sources: Iterable[Source], workers: int
+) -> Generator[Outcome[Value], None, None]:
     """Give each source's outcome in order, reading only a little ahead."""
     if sys.platform == "win32":
         workers = min(workers, _MOST_ON_WINDOWS)
@@ -87,7 +89,7 @@ def _has_room(tasks: deque[_Task], workers: int) -> bool:
     return len(tasks) < _MOST_AHEAD * workers and sum(task.size for task in tasks) < _BYTES_AHEAD * workers
 
 
-def _submit(executor: ProcessPoolExecutor, batch: list[Source]) -> Future[list[Outcome]]:
+def _submit(executor: ProcessPoolExecutor, batch: list[Source]) -> Future[list[Outcome[Any]]]:
     try:
         with _signals_held():  # submitting may start a worker, which inherits the hold until it is ready
             return executor.submit(_attempt_batch, batch)
@@ -112,7 +114,7 @@ def _signals_held() -> Iterator[None]:
 # kill its workers. The next two functions use its private attributes to make up for both.
 
 
-def _result(executor: Any, future: Future[list[Outcome]]) -> list[Outcome]:
+def _result(executor: Any, future: Future[list[Outcome[Any]]]) -> list[Outcome[Any]]:
     while not wait([future], _CHECK_SECONDS).done:
         if not all(process.is_alive() for process in list(executor._processes.values())):
             raise BrokenProcessPool
@@ -130,7 +132,7 @@ def _stop(executor: Any) -> None:
             process.join()
 
 
-def _start_worker(job: Job) -> None:
+def _start_worker(job: Callable[[Source], Any]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
@@ -153,5 +155,5 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _attempt_batch(batch: list[Source]) -> list[Outcome]:
+def _attempt_batch(batch: list[Source]) -> list[Outcome[Any]]:
     return [attempt(_job, source) for source in batch]

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from typing import NamedTuple
 from segue.batch.pool import outcomes
 from segue.batch.sources import Source, Sources
 from segue.chapters.job import ChapterJob
-from segue.errors import InputError, OptionName, UsageError, log_failure, warn
+from segue.errors import InputError, OptionName, SegueError, UsageError, log_failure
 from segue.support import media
 from segue.support.file_kinds import RECORDING_SUFFIXES
 from segue.support.files import as_path, display_name, expand_home, unwritable
-from segue.support.outputs import check_output, names_folder, open_output, write_output
+from segue.support.outputs import check_output, names_folder, write_output
 from segue.writers.formats import format_named
 
 _MARK = ".chapters"  # goes before the extension of each output, so that none has the name of its transcript
@@ -39,7 +39,7 @@ class _Worker:
     tasks: dict[str, _Task]
     inputs: list[str]
 
-    def __call__(self, source: Source) -> Iterable[str]:
+    def __call__(self, source: Source) -> str:
         _, text_output, recording, copy = self.tasks[source.name]
         if source.fault:
             raise source.fault
@@ -48,9 +48,9 @@ class _Worker:
             check_output(text_output, self.inputs)
         text = self.job(source) if recording is None or copy is None else self.job.embed(source, recording, copy)
         if text_output is None:
-            return text
+            return "".join(text)
         write_output(text_output, "".join(text), self.inputs)
-        return []
+        return ""
 
 
 def embed_one(job: ChapterJob, files: Sequence[str], output: str) -> bool:
@@ -114,15 +114,13 @@ def _run(job: ChapterJob, tasks: list[_Task], workers: int) -> bool:
     """Do the tasks, and report each failure as it comes. Return whether all succeeded."""
     worker = _Worker(job, {task.source.name: task for task in tasks}, [task.source.name for task in tasks])
     succeeded = True
-    for outcome in outcomes(worker, [task.source for task in tasks], workers):
-        for message in outcome.warnings:
-            warn(message if len(tasks) == 1 or outcome.name in message else f"{outcome.name}: {message}")
-        if outcome.error:
-            log_failure(outcome.error, outcome.name)
-            succeeded = False
-        elif outcome.printed:
-            with open_output(None) as file:
-                file.write(outcome.printed)
+    for outcome in outcomes(worker, [task.source for task in tasks], workers, among_many=len(tasks) > 1):
+        if isinstance(outcome.value, SegueError):
+            if outcome.skipped_in is None:
+                log_failure(outcome.value, outcome.name)
+                succeeded = False
+        elif outcome.value:
+            write_output(None, outcome.value)
     return succeeded
 
 

@@ -7,20 +7,19 @@ from dataclasses import dataclass
 from segue.batch.sources import ReadOptions, Source
 from segue.chapters.lists import read_chapter_list
 from segue.chapters.making import ChapterOptions, format_chapters
-from segue.cutting.limits import CheckedLimits
-from segue.document import Document
+from segue.cutting.limits import Limits
+from segue.document import Document, end_of_speech
 from segue.errors import InputError, OptionName
 from segue.readers.chapter_lists import is_chapter_list
 from segue.readers.formats import read_input
 from segue.readers.inputs import Input
-from segue.results.chapter_list import Chapter, chapters_of, end_of_speech, shifted
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
 from segue.support.durations import format_time
 from segue.support.files import AnyPath, display_name
-from segue.titles.titler import Titler
-from segue.writers import pieces
-from segue.writers.formats import check_document
+from segue.titler import Titler
+from segue.writers.chapter_list import Chapter, chapters_of, shifted
+from segue.writers.formats import check_document, format_named
 from segue.writers.plain import one_line
 from segue.writers.recordings import TaggedCopy
 
@@ -35,7 +34,7 @@ class ChapterJob:
 
     segmenter: Segmenter
     read_options: ReadOptions
-    limits: CheckedLimits
+    limits: Limits
     offset: float
     format: str | None
     titler: Titler
@@ -59,28 +58,26 @@ class ChapterJob:
     def _text(self, chapters: Segmentation | list[Chapter]) -> Iterable[str]:
         if self.format is None:
             return []
-        return [format_chapters(chapters, self.format)] if isinstance(chapters, list) else pieces(chapters, self.format)
+        return (
+            [format_chapters(chapters, self.format)]
+            if isinstance(chapters, list)
+            else format_named(self.format).pieces(chapters)
+        )
 
     def _chapters(self, source: Source) -> Segmentation | list[Chapter]:
         if source.fault or source.is_record:
-            content, _ = source.read(self.read_options)
+            read, _ = source.read(self.read_options)
         else:
-            given = self._input(source)
+            given = source.input(self.read_options)
             if self.read_options.format == "auto" and is_chapter_list(given, is_expected=True):
                 return self._from_list(given)
-            content = read_input(given, self.read_options.format).content
-        document = content if isinstance(content, Document) else content.document
+            read = read_input(given, self.read_options.format)
+        document = read.document
         if self.format is not None:
             check_document(self.format, document)
         options = ChapterOptions(self.limits, self.offset, self._follows_youtube(document))
         self.titled = True
-        return self.titler.apply(options.apply(content, self.segmenter))
-
-    def _input(self, source: Source) -> Input:
-        options, path = self.read_options, source.name if source.data is None else None
-        given = Input(source.name, path=path, data=source.data, encoding=options.encoding, lang=options.lang)
-        given.whisper_model = options.whisper_model
-        return given
+        return self.titler.apply(options.apply(document, read.saved, self.segmenter))
 
     def _follows_youtube(self, document: Document) -> bool:
         """Decide whether YouTube's rules apply.

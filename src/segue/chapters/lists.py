@@ -9,10 +9,10 @@ from segue.errors import InputError, warn
 from segue.readers.chapter_lists import BULLET, TIME, TIME_FIRST, TIME_LAST, webvtt_cues
 from segue.readers.inputs import Input
 from segue.readers.transcripts.times import parse_time
-from segue.results.chapter_list import LATEST_SECONDS, Chapter, chapters_of
-from segue.results.json_format import parse_json
+from segue.results.json_reading import parse_json
 from segue.support.durations import format_time
 from segue.support.files import shorten
+from segue.writers.chapter_list import LATEST_SECONDS, Chapter, chapters_of
 
 _LIKE_A_TIME = re.compile(rf"{BULLET}[\[(]?\d+[:;]\d")
 _FFMETADATA_LINE = re.compile(r"(?:\\.|[^\\\n])+", re.S)  # a backslash escapes any character, a line break included

@@ -9,19 +9,10 @@ import numpy as np
 
 from segue.chapters.lists import read_chapter_list
 from segue.chapters.sizes import chapter_gains
-from segue.cutting.limits import CheckedLimits, Limits, check, check_against, cut
-from segue.document import Document
+from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
+from segue.document import Document, end_of_speech
 from segue.errors import InputError, LimitError, OptionName
 from segue.readers.inputs import Input
-from segue.results.chapter_list import (
-    LATEST_SECONDS,
-    Chapter,
-    chapters_of,
-    check_first_chapter_survives,
-    end_of_speech,
-    shifted,
-)
-from segue.results.segments import SegmentationData
 from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter, load_for_chapters
 from segue.support.arrays import Floats
@@ -29,6 +20,13 @@ from segue.support.durations import format_time, seconds
 from segue.support.files import AnyPath, shorten
 from segue.writers import chapters as chapter_writers
 from segue.writers import youtube as youtube_rules
+from segue.writers.chapter_list import (
+    LATEST_SECONDS,
+    Chapter,
+    chapters_of,
+    check_first_chapter_survives,
+    shifted,
+)
 from segue.writers.recordings import TaggedCopy
 
 # The formats that hold only times and titles, and so can be written from a list of chapters.
@@ -44,10 +42,10 @@ _TRIMMED_GAIN = -1000.0  # lower than any other, for a sentence that a negative 
 def make_chapters(
     transcript: Document | Segmentation,
     *,
-    segmenter: Segmenter | None = None,
+    segmenter: AnyPath | Segmenter | None = None,
     youtube: bool = True,
     offset: float | str = 0,
-    **limits: Unpack[Limits],
+    **limits: Unpack[LimitKeywords],
 ) -> Segmentation:
     """Cut a timed transcript into chapters of a useful size, as `segue chapters` does.
 
@@ -57,7 +55,7 @@ def make_chapters(
     Args:
         transcript: A transcript or recording from `segue.read`, or an earlier result. A result keeps its boundaries
             and titles unless limits are given, and no model is run for it.
-        segmenter: The model, from `segue.load`. The default is "accurate" for English, and otherwise "fast".
+        segmenter: A segmenter, or what `segue.load` takes. The default is "accurate" for English, and otherwise "fast".
         youtube: Whether to add YouTube's rules to the limits: three or more chapters, of ten seconds or more.
         offset: How much later every time should be, such as 45 or "45s" for an intro that was added, or "-10s" for
             one that was trimmed. Limits on duration hold after the shift. Times in `at` are those before it.
@@ -76,12 +74,14 @@ def make_chapters(
         >>> print(chapters.format("youtube"))
         0:00 ...
     """
-    if not isinstance(transcript, Document | SegmentationData):
+    if not isinstance(transcript, Document | Segmentation):
         raise InputError(
             f"expected a Document or a Segmentation, got {type(transcript).__name__}: for a file, pass segue.read(path)"
         )
-    options = ChapterOptions(check(limits), check_offset(offset), youtube)
-    return options.apply(transcript, segmenter or load_for_chapters())
+    options = ChapterOptions(Limits(limits), check_offset(offset), youtube)
+    if isinstance(transcript, Segmentation):
+        return options.apply(transcript.document, transcript, load_for_chapters())
+    return options.apply(transcript, None, load_for_chapters(segmenter))
 
 
 def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | None = None) -> list[Chapter]:
@@ -173,16 +173,15 @@ def check_offset(value: object) -> float:
 class ChapterOptions:
     """The options of `make_chapters`, already checked, and the steps that apply them."""
 
-    limits: CheckedLimits
+    limits: Limits
     offset: float
     youtube: bool
 
-    def apply(self, content: Document | SegmentationData, segmenter: Segmenter) -> Segmentation:
+    def apply(self, document: Document, saved: Segmentation | None, segmenter: Segmenter) -> Segmentation:
         """Refuse what the size alone rules out, and only then run the model. Shift the times, and cut."""
-        document = content if isinstance(content, Document) else content.document
         end = end_of_speech(document)
-        if isinstance(content, SegmentationData) and not self.limits:
-            return self._shifted(Segmentation._of(content))
+        if saved is not None and not self.limits:
+            return self._shifted(saved)
         if end + self.offset <= 0:
             raise InputError(
                 OptionName("offset", f"{self.offset:g}"), " moves all the speech before 0:00; use a smaller shift"
@@ -193,13 +192,10 @@ class ChapterOptions:
             limits = youtube_rules.with_rules(limits)
         check_against(document, limits)
         if "at" in limits:
-            limits = limits | {"at": self._shifted_pins(limits["at"])}
+            limits = limits.changed(at=self._shifted_pins(limits["at"]))
 
-        if isinstance(content, Document):
-            scored = segmenter.split(content, count=limits.get("count"))  # some methods score for a known count
-        else:
-            scored = Segmentation._of(content)
-        gains = chapter_gains(document, scored.evidence)
+        scored = segmenter._score([document], limits.get("count"))[0] if saved is None else saved
+        gains = chapter_gains(document, scored._evidence)
         if self.offset:
             document = document.shifted(self.offset)
         if self.offset < 0:
@@ -208,16 +204,15 @@ class ChapterOptions:
             document, boundaries, limits = self._cut_for_youtube(document, gains, limits)
         else:
             document, boundaries = cut(document, gains, limits)
-        result = scored.with_boundaries(boundaries, limits).with_document(document)
-        return result._copy(evidence=scored.evidence._replace(gains=gains))
+        result = scored._with_boundaries(boundaries, limits)._with_document(document)
+        return result._copy(evidence=scored._evidence._replace(gains=gains))
 
     def _shifted(self, saved: Segmentation) -> Segmentation:
         """Shift chapters that are already settled."""
         if not self.offset:
             return saved
         check_first_chapter_survives(saved[0].end_time, self.offset)
-        limits = {name: value for name, value in saved.limits.items() if name != "at"}
-        return saved.with_document(saved.document.shifted(self.offset), limits)
+        return saved._with_document(saved.document.shifted(self.offset), saved._limits.changed(at=None))
 
     def _shifted_pins(self, times: Iterable[float]) -> list[float]:
         pins = []
@@ -232,15 +227,13 @@ class ChapterOptions:
             pins.append(round(time + self.offset, 3) if time else 0.0)  # 0:00 is the first chapter, wherever that goes
         return pins
 
-    def _cut_for_youtube(
-        self, document: Document, gains: Floats, limits: CheckedLimits
-    ) -> tuple[Document, list[int], CheckedLimits]:
+    def _cut_for_youtube(self, document: Document, gains: Floats, limits: Limits) -> tuple[Document, list[int], Limits]:
         """Cut under YouTube's rules, with its fewest chapters as the count if the evidence gives fewer."""
         published = replace(document, origin=0.0)  # YouTube's first chapter starts at 0:00, whatever the offset
         try:
             pinned, boundaries = cut(published, gains, limits)
             if len(boundaries) + 1 < youtube_rules.FEWEST_CHAPTERS:
-                limits = limits | {"count": youtube_rules.FEWEST_CHAPTERS}
+                limits = limits.changed(count=youtube_rules.FEWEST_CHAPTERS)
                 pinned, boundaries = cut(published, gains, limits)
         except LimitError as error:
             if not self.limits:
@@ -248,7 +241,7 @@ class ChapterOptions:
                     f"the speech is too short, or in too few sentences: {youtube_rules.RULES}; use another format"
                 ) from None
             # If the user's own limits conflict, this raises the error that says so and leaves YouTube out of it.
-            cut(published, gains, {name: limits[name] if name == "at" else own for name, own in self.limits.items()})
+            cut(published, gains, self.limits.changed(at=limits.get("at")))
             raise LimitError(f"{youtube_rules.RULES}, so ", error) from None
         return replace(pinned, origin=document.origin), boundaries, limits
 

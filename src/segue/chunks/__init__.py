@@ -12,10 +12,9 @@ from segue.chunks.fitting import fit
 from segue.chunks.measure import ChunkMeasurer, Span
 from segue.chunks.options import ChunkLimits
 from segue.chunks.overlap import with_overlap
+from segue.chunks.pieces import SegmentedText
 from segue.cutting.layout import heading_tops
 from segue.document import times_of
-from segue.results.chunk_cuts import for_chunking
-from segue.results.segments import SegmentationData
 from segue.support.files import encode
 
 CutReason = Literal["start", "heading", "topic", "cap"]
@@ -77,15 +76,15 @@ class ChunkSpan(NamedTuple):
     tokens: int  # with the prefix, the overlap and special tokens
 
 
-def _choose_spans(result: SegmentationData, measurer: ChunkMeasurer) -> tuple[list[Span], list[Span]]:
+def _choose_spans(result: SegmentedText, measurer: ChunkMeasurer) -> tuple[list[Span], list[Span]]:
     """Choose the chunks' spans. The first list tiles the text, and the second includes the overlaps."""
     if measurer.caps.prefix and needs_segment_titles(result.document):
-        measurer.use_segment_titles({segment.start: segment.title for segment in result})
+        measurer.use_segment_titles({segment.start: segment.title for segment in result.segments})
     own = fit(result, measurer)
     return own, with_overlap(own, result, measurer)
 
 
-def chunk_spans(result: SegmentationData, measurer: ChunkMeasurer) -> list[ChunkSpan]:
+def chunk_spans(result: SegmentedText, measurer: ChunkMeasurer) -> list[ChunkSpan]:
     """Describe the chunks that `make_chunks` gives, for a page that explains them.
 
     One measurer can serve several results of the same document, which saves counting its tokens again.
@@ -93,9 +92,8 @@ def chunk_spans(result: SegmentationData, measurer: ChunkMeasurer) -> list[Chunk
     document = result.document
     if not document.text:
         return []
-    result = for_chunking(result, measurer.caps.overlap)
     own, spans = _choose_spans(result, measurer)
-    topics = [first for first in result.boundaries if first not in result.continuations]
+    topics = [first for first in result.edges[1:-1] if first not in result.continuations]
     reasons: dict[int, CutReason] = {document.edges[first]: "topic" for first in topics}
     for top in heading_tops(document).tolist():
         reasons[document.edges[top]] = "heading"
@@ -108,12 +106,12 @@ def chunk_spans(result: SegmentationData, measurer: ChunkMeasurer) -> list[Chunk
     ]
 
 
-def make_chunks(result: SegmentationData, caps: ChunkLimits) -> list[Chunk]:
+def make_chunks(result: SegmentedText, caps: ChunkLimits) -> list[Chunk]:
     """Cut a result into chunks that follow its segments and stay within the caps."""
     document = result.document
     if not document.text:
         return []
-    result, measurer = for_chunking(result, caps.overlap), ChunkMeasurer(document, caps)
+    measurer = ChunkMeasurer(document, caps)
     _, spans = _choose_spans(result, measurer)
     edges = np.array(spans, np.int64)
     starts, ends = edges[:, 0], edges[:, 1]

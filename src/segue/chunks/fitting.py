@@ -6,11 +6,10 @@ import numpy as np
 
 from segue.chunks.measure import ChunkMeasurer, Span
 from segue.chunks.options import ChunkLimits
-from segue.chunks.pieces import TINY_CHUNK_COST, UNDER_MINIMUM_COST, Pieces, make_pieces
+from segue.chunks.pieces import TINY_CHUNK_COST, UNDER_MINIMUM_COST, Pieces, SegmentedText, make_pieces
 from segue.cutting.layout import heading_tops
 from segue.cutting.solver import Length, Rule, SoftMinimum, choose
 from segue.errors import LimitError, OptionName
-from segue.results.segments import SegmentationData
 from segue.support.arrays import Floats
 from segue.support.files import shorten
 
@@ -24,7 +23,7 @@ def _totals(values: Floats) -> Floats:
     return totals
 
 
-def fit(result: SegmentationData, measurer: ChunkMeasurer) -> list[Span]:
+def fit(result: SegmentedText, measurer: ChunkMeasurer) -> list[Span]:
     """Choose spans that tile the text, each within the caps."""
     pieces, caps = make_pieces(result, measurer), measurer.caps
     _keep_whole(result, pieces, measurer)
@@ -74,7 +73,7 @@ def _too_small(measurer: ChunkMeasurer, span: Span) -> LimitError:
     return LimitError(limit, f" cannot be met: {shorten(text, 30)} at offset {span[0]} cannot be cut; raise it")
 
 
-def _keep_whole(result: SegmentationData, pieces: Pieces, measurer: ChunkMeasurer) -> None:
+def _keep_whole(result: SegmentedText, pieces: Pieces, measurer: ChunkMeasurer) -> None:
     """Lower the estimates of each block and topic that fits when it is counted whole, so that it is not cut."""
     document, caps = result.document, measurer.caps
     if pieces.shares[:, 1:].sum(axis=0).max() <= 1:  # the whole text is estimated to fit

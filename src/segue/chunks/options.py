@@ -12,7 +12,7 @@ from segue.errors import LimitError, OptionName
 DEFAULT_TOKENS = 256
 
 
-class ChunkOptions(TypedDict, total=False):
+class ChunkKeywords(TypedDict, total=False):
     """The keywords of `Segmentation.chunks` and of the framework classes."""
 
     max_tokens: int | None
@@ -34,7 +34,7 @@ class ChunkLimits:
     overlap: int  # in tokens, or in characters when only they are capped
     prefix: bool  # whether `embed_text` gets a prefix
     special: int  # what the tokenizer counts for an empty text
-    options: ChunkOptions
+    options: ChunkKeywords
 
     @property
     def additive(self) -> bool:
@@ -46,10 +46,10 @@ class ChunkLimits:
         return ChunkLimits.of, (self.options,)
 
     @staticmethod
-    def of(options: ChunkOptions) -> "ChunkLimits":
+    def of(options: ChunkKeywords) -> "ChunkLimits":
         """Check the options and load the tokenizer."""
-        if unknown := options.keys() - ChunkOptions.__annotations__:
-            raise LimitError(f"there is no option {min(unknown)!r}; use {', '.join(ChunkOptions.__annotations__)}")
+        if unknown := options.keys() - ChunkKeywords.__annotations__:
+            raise LimitError(f"there is no option {min(unknown)!r}; use {', '.join(ChunkKeywords.__annotations__)}")
 
         def number(name: str, least: int) -> int:
             return 0 if options.get(name) is None else whole_number(options.get(name), name, least)

@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from segue.chunks.measure import ChunkMeasurer, Span
-from segue.results.segments import SegmentationData
+from segue.chunks.pieces import SegmentedText
 from segue.text.characters import CJK, starts_cluster
 
 _WORD_START = re.compile(rf"(?<=\s)\S|[{CJK}]")
 
 
-def with_overlap(spans: list[Span], result: SegmentationData, measurer: ChunkMeasurer) -> list[Span]:
+def with_overlap(spans: list[Span], result: SegmentedText, measurer: ChunkMeasurer) -> list[Span]:
     """Start each chunk inside the one before, if both have the same topic: at a sentence, or else at a word."""
     if not measurer.caps.overlap:
         return spans

@@ -1,15 +1,17 @@
 """The units that chunks are made of: sentences, or the parts of a sentence that does not fit."""
 
 import re
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from segue.chunks.measure import ChunkMeasurer
 from segue.cutting import layout
 from segue.document import Document
-from segue.results.segments import SegmentationData
+from segue.results.segments import Segment
 from segue.support.arrays import Bools, Floats, Ints
 from segue.text.characters import cluster_starts, starts_cluster
 
@@ -27,6 +29,16 @@ _SEPARATORS = {
     _CLAUSES: re.compile(r"[,;:.!?)|—–]\s+(?=\S)|[，、；：。！？](?=\S)"),
     _WORDS: re.compile(r"\s(?=\S)"),
 }
+
+
+class SegmentedText(NamedTuple):
+    """What the chunker is given: a document, and where its topics change."""
+
+    document: Document
+    gains: Floats  # for a cut at each sentence
+    edges: list[int]  # the first sentence of each segment, followed by the number of sentences
+    continuations: Set[int]  # the edges that start a chunk but not a topic
+    segments: Sequence[Segment]
 
 
 @dataclass
@@ -56,14 +68,14 @@ def _block_depths(document: Document) -> Floats:
     return depth
 
 
-def make_pieces(result: SegmentationData, measurer: ChunkMeasurer) -> Pieces:
+def make_pieces(result: SegmentedText, measurer: ChunkMeasurer) -> Pieces:
     """List the sentences with their gains and sizes, and divide those that do not fit into a chunk."""
     document = result.document
-    gains = np.clip(result.evidence.gains, -25.0, -0.05)
+    gains = np.clip(result.gains, -25.0, -0.05)
     depth = _block_depths(document)
     if document.blocks:
         gains = np.where(depth > 0, _gains_inside_blocks(depth), gains)
-    gains[result.boundaries] = _TOPIC
+    gains[result.edges[1:-1]] = _TOPIC
     under_heading = layout.under_heading(document)
     gains[under_heading] = _UNDER_HEADING
     sentence_edges = np.append(document.starts, len(document.text))

@@ -84,12 +84,12 @@ def chapters(
     from segue.chapters.job import ChapterJob
     from segue.chapters.making import check_offset
     from segue.cli.running import Run, prepare_for_workers
-    from segue.cutting.limits import Limits, check
+    from segue.cutting.limits import LimitKeywords, Limits
     from segue.segmenter import load_for_chapters
 
     prepare_for_workers(workers)
     with usage():
-        limits = check({name: arguments[name] for name in Limits.__annotations__})
+        limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
         shift = check_offset(offset)
         titler = titling.make_titler(arguments)
         read_options = ReadOptions(encoding, input_format, lang=lang, whisper_model=whisper_model)

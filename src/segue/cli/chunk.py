@@ -40,13 +40,13 @@ def chunk(
     arguments = dict(locals())
     from segue.batch import jobs, released
     from segue.batch.sources import ReadOptions
-    from segue.chunks.options import ChunkLimits, ChunkOptions
+    from segue.chunks.options import ChunkKeywords, ChunkLimits
     from segue.cli.running import Run, prepare_for_workers, released_settings
     from segue.segmenter import load
 
     prepare_for_workers(workers)
     with usage(LimitError):
-        limits = ChunkLimits.of(cast(ChunkOptions, {name: arguments[name] for name in ChunkOptions.__annotations__}))
+        limits = ChunkLimits.of(cast(ChunkKeywords, {name: arguments[name] for name in ChunkKeywords.__annotations__}))
     with usage():
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, CHUNK_FORMATS, "jsonl")

@@ -7,7 +7,7 @@ from typing import Any
 
 from segue.batch.sources import STANDARD_INPUT, ReadOptions
 from segue.cli.messages import usage
-from segue.cutting.limits import CheckedLimits
+from segue.cutting.limits import Limits
 from segue.errors import InputError, OptionName, UsageError
 from segue.readers import read
 from segue.readers.formats import SUFFIXES
@@ -30,13 +30,13 @@ class Live:
     file: str
     format: str
     lookahead: int
-    limits: CheckedLimits
+    limits: Limits
     output: str | None
     like: str | None
     threshold: float | None
 
     @staticmethod
-    def of(given: Mapping[str, Any], limits: CheckedLimits, format: str) -> "Live":
+    def of(given: Mapping[str, Any], limits: Limits, format: str) -> "Live":
         """Check a command's options, which `given` holds by name."""
         if not given["stream"]:
             name = "like" if given["lookahead"] is None else "lookahead"

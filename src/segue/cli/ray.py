@@ -30,10 +30,10 @@ def ray(
 ) -> None:
     """Chunk or split very many documents on a Ray cluster, and write Parquet."""
     arguments = dict(locals())
-    from segue.chunks.options import ChunkOptions
+    from segue.chunks.options import ChunkKeywords
     from segue.integrations import ray, ray_job
 
-    caps = cast(ChunkOptions, {name: arguments[name] for name in ChunkOptions.__annotations__})
+    caps = cast(ChunkKeywords, {name: arguments[name] for name in ChunkKeywords.__annotations__})
     job: ray.RayTransform
     with usage(LimitError):
         if segments and any(caps.values()):

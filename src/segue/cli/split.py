@@ -58,12 +58,12 @@ def split(
     from segue.batch import jobs, released
     from segue.batch.sources import ReadOptions
     from segue.cli.running import Run, prepare_for_workers, released_settings
-    from segue.cutting.limits import Limits, check
+    from segue.cutting.limits import LimitKeywords, Limits
     from segue.segmenter import load
 
     prepare_for_workers(workers)
     with usage():
-        limits = check({name: arguments[name] for name in Limits.__annotations__})
+        limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
         titler = titling.make_titler(arguments)
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, SPLIT_FORMATS, "text")

@@ -10,7 +10,7 @@ from typer import Option
 from segue.support.progress import print_message
 
 if TYPE_CHECKING:
-    from segue.titles.titler import Titler
+    from segue.titler import Titler
 
 TitleSource = StrEnum("TitleSource", ["phrases", "written"])
 
@@ -44,7 +44,7 @@ OPTION_NAMES = ("titles", "llm", "llm_model", "summaries", "title_command", "tit
 
 def make_titler(given: Mapping[str, Any]) -> "Titler":
     """Check the options above, which `given` holds under their names, and return the object that applies them."""
-    from segue.titles.titler import Titler
+    from segue.titler import Titler
 
     options = {name: given[name] for name in OPTION_NAMES}
     if options["titles"] is not None:

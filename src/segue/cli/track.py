@@ -59,17 +59,17 @@ def track(
     files = files or []
     arguments = dict(locals())
     from segue.batch import jobs
-    from segue.batch.attempts import Attempts
+    from segue.batch.pool import outcomes
     from segue.batch.sources import ReadOptions, no_documents, sources
     from segue.cli.live import Live, example_files, read_example
-    from segue.cutting.limits import check
+    from segue.cutting.limits import Limits
     from segue.segmenter import load
     from segue.support.outputs import write_output
     from segue.tracking import threads as tracking
     from segue.writers import threads as writer
 
     with usage():
-        limits = check({name: arguments[name] for name in ("granularity", "min_duration", "max_duration")})
+        limits = Limits({name: arguments[name] for name in ("granularity", "min_duration", "max_duration")})
         read_options = ReadOptions(encoding, input_format, text_field, lang)
         tracking.check_threshold(threshold)
     chosen = choose_format(format, output, list(Format), "text")
@@ -85,20 +85,20 @@ def track(
     example = None if like is None else read_example(like, encoding)
     segmenter, results, failed = load(model, device=device), [], False
     found = sources(files, read_options, skip=output)
-    attempts = Attempts(
-        (source for source in found if state is None or not _is_same_file(source.name, state)),
-        lambda source: jobs.segmented(source.read(read_options)[0], segmenter, limits),
-    )
-    for source, result in attempts:
-        if isinstance(result, SegueError):
-            show_error(result, source.name)
+    found = (source for source in found if state is None or not _is_same_file(source.name, state))
+    skipped_in = None
+    for outcome in outcomes(lambda source: jobs.segmented(source.read(read_options)[0], segmenter, limits), found):
+        if not isinstance(outcome.value, SegueError):
+            results.append(outcome.value)
+        elif outcome.skipped_in is None:
+            show_error(outcome.value, outcome.name)
             failed = True
         else:
-            results.append(result)
+            skipped_in = skipped_in or outcome.skipped_in
     if failed and not results:
         raise Exit(BAD_INPUT)
-    if attempts.unread and not results:
-        raise no_documents(attempts.unread[0][0])
+    if skipped_in is not None and not results:
+        raise no_documents(skipped_in)
     if example is None:
         threads = tracking.track(results, threshold=threshold, state=state, top=top)
         write_output(output, writer.threads_text(threads) if chosen == "text" else writer.thread_lines(threads))

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from segue.support.files import shorten
 _PIN_CLEARANCE = 30.0  # seconds that the model's own cuts keep from a pinned one
 
 
-class Limits(TypedDict, total=False):
+class LimitKeywords(TypedDict, total=False):
     """The keywords of `split`, `split_sentences`, `pipe`, `recut` and `make_chapters`. None means no limit.
 
     A time is a number of seconds, or text such as "90s", "5m" or "1:30".
@@ -48,7 +48,15 @@ class Limits(TypedDict, total=False):
     at: Sequence[float | str] | None
 
 
-CheckedLimits = dict[str, Any]  # the limits that are set, with every time in seconds
+class Limits(dict[str, Any]):
+    """The limits that are set, with every time in seconds. Making them refuses those that no text could meet."""
+
+    def __init__(self, keywords: Mapping[str, Any] | None = None) -> None:
+        super().__init__(_converted(keywords or {}))
+
+    def changed(self, **keywords: Unpack[LimitKeywords]) -> "Limits":
+        """Give a copy with these limits set, or taken away where they are None."""
+        return Limits({**self, **keywords})
 
 
 def whole_number(value: Any, name: str, least: int = 1) -> int:
@@ -58,12 +66,11 @@ def whole_number(value: Any, name: str, least: int = 1) -> int:
     return min(operator.index(value), 2**53)
 
 
-def check(limits: Mapping[str, Any]) -> CheckedLimits:
-    """Convert the limits to numbers, and refuse those that no text could meet."""
-    checked: CheckedLimits = {}
+def _converted(limits: Mapping[str, Any]) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
     for name, value in limits.items():
-        if name not in Limits.__annotations__:
-            raise LimitError(f"there is no limit named {name!r}; use {', '.join(Limits.__annotations__)}")
+        if name not in LimitKeywords.__annotations__:
+            raise LimitError(f"there is no limit named {name!r}; use {', '.join(LimitKeywords.__annotations__)}")
         if value is None:
             continue
         if name == "granularity":
@@ -90,7 +97,7 @@ def check(limits: Mapping[str, Any]) -> CheckedLimits:
     return checked
 
 
-def check_against(document: Document, limits: CheckedLimits) -> None:
+def check_against(document: Document, limits: Limits) -> None:
     """Refuse limits that this document's size or lack of times rules out. No model needs to have run."""
     if not len(document):
         return
@@ -114,8 +121,8 @@ def check_against(document: Document, limits: CheckedLimits) -> None:
         check_table_size(len(document), count)
 
 
-def cut(document: Document, gains: Floats, limits: CheckedLimits) -> tuple[Document, list[int]]:
-    """Choose the boundaries under limits that have passed `check` and `check_against`.
+def cut(document: Document, gains: Floats, limits: Limits) -> tuple[Document, list[int]]:
+    """Choose the boundaries under limits that have passed `check_against`.
 
     The document is returned too, because a sentence that `at` pins is moved to start at exactly that time.
     """

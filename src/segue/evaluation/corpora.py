@@ -17,7 +17,7 @@ from segue.evaluation.labels import LabelForm
 from segue.evaluation.records import from_document, from_record
 from segue.readers.decoding import decode
 from segue.readers.documents.markdown import read_markdown
-from segue.results.json_format import parse_json
+from segue.results.json_reading import parse_json
 from segue.support.files import MAX_BYTES, AnyPath, as_path, files_under, read_bytes, shorten
 
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh": bz2}

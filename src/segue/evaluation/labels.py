@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from segue.errors import InputError, OptionName
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.files import shorten
 
 LabelForm = Literal["boundaries", "starts", "ends", "lengths"]
@@ -36,7 +36,7 @@ def to_boundaries(labels: Any, size: int, place: str, form: LabelForm = "boundar
         place: Where the labels come from, for error messages.
         form: How labels that do not name their own form are written.
     """
-    if isinstance(labels, SegmentationData):
+    if isinstance(labels, Segmentation):
         if len(labels.document) != size:
             raise InputError(
                 f"{place}: is a segmentation of {len(labels.document):,} sentences, and the document has {size:,}; "

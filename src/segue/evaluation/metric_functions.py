@@ -8,7 +8,7 @@ from segue.cutting.limits import whole_number
 from segue.errors import InputError, LimitError, OptionName
 from segue.evaluation.labels import LabelForm, check_form, to_boundaries, whole_numbers
 from segue.evaluation.metrics import default_window, near_pairs, scores, tally
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 
 _MAX_SIZE = 20_000_000  # sentences
 
@@ -139,7 +139,7 @@ def boundary_f1(
 def _read(true: Any, predicted: Any, size: int | None, form: LabelForm) -> tuple[list[int], list[int], int]:
     """Give both segmentations as boundaries, and the number of sentences."""
     check_form(form)
-    segmentations = [given for given in (true, predicted) if isinstance(given, SegmentationData)]
+    segmentations = [given for given in (true, predicted) if isinstance(given, Segmentation)]
     if size is not None:
         size = whole_number(size, "size")
     elif segmentations:

@@ -11,17 +11,17 @@ from segue.document import Document
 from segue.errors import InputError
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.labels import LabelForm, checked_indices, has_labels, to_boundaries
-from segue.results.json_format import from_data, is_stored
-from segue.results.segments import SegmentationData
+from segue.results.json_reading import is_stored, stored_fields
+from segue.segmentation import Segmentation
 from segue.support.files import shorten
 
 
 def from_record(record: Any, place: str, name: str, labels: LabelForm) -> LabelledDocument:
     """Check one record of a corpus. `place` locates it in messages, and `name` is its id if it has none."""
     if is_stored(record):
-        record = from_data(record, place)
-    if isinstance(record, SegmentationData):
-        titles = {first: record.given_titles.get(first, "") for first in record.edges[:-1]}
+        record = Segmentation(**stored_fields(record, place))
+    if isinstance(record, Segmentation):
+        titles = {first: record._labels.given_titles.get(first, "") for first in record._edges[:-1]}
         return from_document(record.document, titles, name)
     if not isinstance(record, Mapping) or "sentences" not in record or not has_labels(record):
         raise InputError(

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from segue.cutting.limits import check, whole_number
+from segue.cutting.limits import Limits, whole_number
 from segue.errors import LimitError, OptionName
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.metrics import METRICS, WINDOW_METRICS, default_window, evenly_spaced, scores, tally
@@ -31,7 +31,7 @@ class Settings:
     k: Window = "document"
 
     def __post_init__(self) -> None:
-        check({"granularity": self.granularity})
+        Limits({"granularity": self.granularity})
         if self.average not in ("pooled", "documents"):
             raise LimitError(OptionName("average", shorten(self.average)), " is not valid; use pooled or documents")
         if not isinstance(self.k, str):

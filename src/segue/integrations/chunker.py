@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
-from segue.chunks import Chunk, make_chunks
+from segue.chunks import Chunk
 from segue.chunks.context import front_matter_end
-from segue.chunks.options import ChunkLimits, ChunkOptions
+from segue.chunks.options import ChunkKeywords, ChunkLimits
 from segue.chunks.records import chunk_metadata
 from segue.document import Document
 from segue.errors import LimitError, OptionName
@@ -19,7 +19,7 @@ _SOURCE_KEYS = ("source", "file_path", "file_name", "url")
 _PART_KEYS = ("page", "page_number", "page_label", "row", "seq_num", "start_index", "split_idx_start")
 
 
-def with_aliases(options: Mapping[str, Any], **aliases: tuple[str, Any]) -> ChunkOptions:
+def with_aliases(options: Mapping[str, Any], **aliases: tuple[str, Any]) -> ChunkKeywords:
     """Add a framework's arguments to our options. Each keyword is its name, with our name for it and its value."""
     merged = dict(options)
     for theirs, (ours, value) in aliases.items():
@@ -28,7 +28,7 @@ def with_aliases(options: Mapping[str, Any], **aliases: tuple[str, Any]) -> Chun
         if merged.get(ours) not in (None, value):
             raise LimitError(OptionName(theirs), " and ", OptionName(ours), " set the same thing; give only one")
         merged[ours] = value
-    return cast(ChunkOptions, merged)
+    return cast(ChunkKeywords, merged)
 
 
 def _source_name(metadata: Mapping[str, Any]) -> str | None:
@@ -45,7 +45,7 @@ def _read(text: str, metadata: Mapping[str, Any]) -> Document:
 class Chunker:
     """Makes the chunks of a framework's documents."""
 
-    def __init__(self, model: AnyPath, options: ChunkOptions, lang: str | None = None) -> None:
+    def __init__(self, model: AnyPath, options: ChunkKeywords, lang: str | None = None) -> None:
         self._segmenter, self._caps, self._lang = load(model), ChunkLimits.of(options), lang
 
     def chunks(
@@ -53,7 +53,7 @@ class Chunker:
     ) -> Iterator[list[Chunk]]:
         """Chunk each pair of a text and its metadata. Chunks of white space, which embedders refuse, are left out."""
         for result in self._segmenter.pipe((_read(*document) for document in documents), lang=self._lang):
-            chunks = make_chunks(result, self._caps)
+            chunks = result._chunks(self._caps)
             if trim_front_matter and (start := front_matter_end(result.document)):
                 chunks = [
                     replace(chunk, start=max(start, chunk.start), text=chunk.text[max(0, start - chunk.start) :])

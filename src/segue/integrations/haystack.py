@@ -7,7 +7,7 @@ from bisect import bisect_left
 from typing import Any
 
 from segue.chunks import Chunk
-from segue.chunks.options import ChunkOptions
+from segue.chunks.options import ChunkKeywords
 from segue.errors import InputError, LimitError, OptionName, missing_extra, warn
 from segue.integrations.chunker import Chunker, with_aliases
 
@@ -83,7 +83,7 @@ class SegueDocumentSplitter:
                 " does not apply, since Segue cuts between sentences wherever it can; leave it out",
             )
         self.model, self.language, self.skip_empty_documents = os.fspath(model), language, skip_empty_documents
-        self.options = ChunkOptions(
+        self.options = ChunkKeywords(
             max_tokens=max_tokens,
             max_chars=max_chars,
             min_tokens=min_tokens,
@@ -147,7 +147,7 @@ class SegueDocumentSplitter:
         return default_from_dict(cls, data | {"init_parameters": parameters})
 
 
-def _translated(ours: ChunkOptions, theirs: dict[str, Any]) -> ChunkOptions:
+def _translated(ours: ChunkKeywords, theirs: dict[str, Any]) -> ChunkKeywords:
     """Add the arguments of Haystack's `DocumentSplitter` to our options."""
     if not theirs:
         return ours

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, Unpack
 
 from segue.chunks import Chunk
 from segue.chunks.counting import tiktoken_encoding
-from segue.chunks.options import ChunkOptions
+from segue.chunks.options import ChunkKeywords
 from segue.errors import LimitError, OptionName, missing_extra
 from segue.integrations.chunker import Chunker, with_aliases
 from segue.support.files import AnyPath
@@ -56,7 +56,7 @@ class SegueTextSplitter(TextSplitter):
         strip_whitespace: bool = False,
         *,
         model: AnyPath = "fast",
-        **options: Unpack[ChunkOptions],
+        **options: Unpack[ChunkKeywords],
     ) -> None:
         if keep_separator != "end":
             raise LimitError(
@@ -116,8 +116,8 @@ class SegueTextSplitter(TextSplitter):
 
 
 def _options(
-    chunk_size: int | None, chunk_overlap: int | None, length: Callable[[str], int] | None, given: ChunkOptions
-) -> ChunkOptions:
+    chunk_size: int | None, chunk_overlap: int | None, length: Callable[[str], int] | None, given: ChunkKeywords
+) -> ChunkKeywords:
     """Translate LangChain's arguments, whose unit is the character unless something else measures the text."""
     has_own_cap = given.get("max_tokens") is not None or given.get("max_chars") is not None
     if has_own_cap and chunk_size is not None:

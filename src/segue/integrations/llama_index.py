@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from segue.chunks import Chunk
-from segue.chunks.options import ChunkOptions
+from segue.chunks.options import ChunkKeywords
 from segue.errors import InputError, missing_extra
 from segue.integrations.chunker import Chunker, with_aliases
 
@@ -94,7 +94,7 @@ class SegueNodeParser(TextSplitter):
     def _chunker(self) -> Chunker:
         """Make the chunker anew for each call, since `Settings.chunk_size` may have changed the fields."""
         options = with_aliases(
-            {name: getattr(self, name) for name in ChunkOptions.__annotations__},
+            {name: getattr(self, name) for name in ChunkKeywords.__annotations__},
             chunk_size=("max_tokens", self.chunk_size),
             chunk_overlap=("overlap", self.chunk_overlap),
         )

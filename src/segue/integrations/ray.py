@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Unpack
 
 from segue.batch.sources import passed_through
-from segue.chunks import make_chunks
-from segue.chunks.options import ChunkLimits, ChunkOptions
+from segue.chunks.options import ChunkKeywords, ChunkLimits
 from segue.chunks.records import chunk_record
-from segue.cutting.limits import Limits, check
+from segue.cutting.limits import LimitKeywords, Limits
 from segue.errors import InputError, ModelError, OptionName, SegueError, missing_extra
 from segue.segmenter import load
 from segue.support.files import AnyPath, encode, shorten
@@ -113,10 +112,15 @@ class SegueRaySplitter(RayTransform):
     COLUMNS: ClassVar = _SPAN | {"title": pa.string(), "confidence": pa.float64(), "level": pa.int64()}
 
     def __init__(
-        self, *, model: AnyPath = "fast", text_field: str = "text", lang: str | None = None, **limits: Unpack[Limits]
+        self,
+        *,
+        model: AnyPath = "fast",
+        text_field: str = "text",
+        lang: str | None = None,
+        **limits: Unpack[LimitKeywords],
     ) -> None:
         super().__init__(model, text_field, lang)
-        self._limits = check(limits)
+        self._limits = Limits(limits)
 
     def _parts(self, text: str) -> Iterator[Mapping[str, Any]]:
         for index, segment in enumerate(self._segmenter.split(text, lang=self._lang, **self._limits)):
@@ -156,12 +160,12 @@ class SegueRayChunker(RayTransform):
         model: AnyPath = "fast",
         text_field: str = "text",
         lang: str | None = None,
-        **options: Unpack[ChunkOptions],
+        **options: Unpack[ChunkKeywords],
     ) -> None:
         super().__init__(model, text_field, lang)
         self._caps = ChunkLimits.of(options)
 
     def _parts(self, text: str) -> Iterator[Mapping[str, Any]]:
-        for chunk in make_chunks(self._segmenter.split(text, lang=self._lang), self._caps):
+        for chunk in self._segmenter.split(text, lang=self._lang)._chunks(self._caps):
             record = chunk_record(chunk, self._caps)
             yield {name: record.get(name) for name in self.COLUMNS}

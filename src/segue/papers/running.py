@@ -148,7 +148,7 @@ def _topic_purity(segmenter: Segmenter, report: Report) -> dict[str, float]:
 
     pairs = []
     for document, result in zip(report.documents, segmenter.pipe(report.inputs), strict=True):
-        stories = result.with_boundaries(document.boundaries)
+        stories = result._with_boundaries(document.boundaries)
         pairs += [
             (own[0], story.topic or "") for own, story in zip(document.topics or (), stories, strict=False) if own
         ]

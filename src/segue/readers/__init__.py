@@ -10,7 +10,6 @@ from segue.support.files import AnyPath, as_path
 
 if TYPE_CHECKING:
     from segue.document import Document
-    from segue.results.segments import SegmentationData
 
 _UNNAMED = "the text"
 
@@ -48,7 +47,7 @@ def read(
     """
     as_path(path)  # refuses anything that is not a path
     source = Input(str(path), path=path, encoding=encoding, lang=lang, whisper_model=whisper_model)
-    return _document(read_input(source, format).content)
+    return read_input(source, format).document
 
 
 def parse(content: str, *, format: str = "auto", lang: str | None = None) -> "Document":
@@ -71,17 +70,8 @@ def parse(content: str, *, format: str = "auto", lang: str | None = None) -> "Do
     """
     if not isinstance(content, str):
         raise InputError(f"expected a str, got {type(content).__name__}: for a file, call segue.read(path)")
-    return _document(interpret(content, None, format, lang))
-
-
-def interpret(
-    text: str, source: str | None, format: str = "auto", lang: str | None = None
-) -> "Document | SegmentationData":
-    """Read a string as a document, or as a saved segmentation. `source` names it, and may be None."""
-    from segue.document import Document
-
-    content = read_input(Input(source or _UNNAMED, text=text, lang=lang), format).content
-    return replace(content, source=source) if isinstance(content, Document) else content
+    read = read_input(Input(_UNNAMED, text=content, lang=lang), format)
+    return read.document if read.saved is not None else replace(read.document, source=None)
 
 
 def read_prose(text: str, lang: str | None = None) -> "Document":
@@ -91,9 +81,3 @@ def read_prose(text: str, lang: str | None = None) -> "Document":
 
     check_length(text)
     return read_markdown(text, lang) if looks_like_markdown(text) else read_text(text, lang)
-
-
-def _document(content: "Document | SegmentationData") -> "Document":
-    from segue.document import Document
-
-    return content if isinstance(content, Document) else content.document

@@ -7,7 +7,7 @@ from itertools import pairwise
 from segue.readers.inputs import Input
 from segue.readers.transcripts.signatures import sample_of
 from segue.readers.transcripts.times import parse_time
-from segue.results.json_format import parse_json
+from segue.results.json_reading import parse_json
 from segue.support.file_kinds import file_kind
 from segue.text.characters import count_words
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from segue.document import Document
-    from segue.results.segments import SegmentationData
+    from segue.segmentation import Segmentation
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -75,35 +75,34 @@ SUFFIXES = frozenset(suffix for row in FORMATS for suffix in row.suffixes)
 
 
 class ReadResult(NamedTuple):
-    """What an input held, and the name of the format in which it was read."""
+    """An input's document and the name of its format. If the input is a saved result, that comes too."""
 
-    content: "Document | SegmentationData"
+    document: "Document"
     format: str
+    saved: "Segmentation | None" = None
 
 
 def read_input(source: Input, format: str = "auto") -> ReadResult:
     """Read an input in the named format, or in the first format of the table that recognises it."""
-    from segue.document import Document
+    from segue.readers.saved import saved_result
 
     if format not in FORMAT_NAMES:
         raise InputError(f"unknown input format {shorten(format)}: use one of {', '.join(FORMAT_NAMES)}")
     source.lang = check_language(source.lang)
     if source.is_string:
         check_length(source.text)
+    if format in ("auto", "transcript", "json") and (saved := saved_result(source)) is not None:
+        return ReadResult(saved.document, "segmentation", saved)
     if format not in ("auto", "transcript"):
         row = next(row for row in FORMATS if row.name == format)
     else:
         row = recognise(source, is_transcript=format == "transcript")
     content, name = row.read(source), row.name
-    if not isinstance(content, Document):
-        return ReadResult(content, "segmentation")
-
     if row.kind == "document" and (format == "transcript" or (format == "auto" and row.may_hold_transcript)):
         extracted = Input(source.name, text=content.text, lang=source.lang)
         inner = next((other for other in (_SUBTITLES, _TABLE) if other.recognise(extracted)), _TURNS)
         if inner is not _TURNS or format == "transcript" or _TURNS.recognise(extracted):
             transcript = inner.read(extracted)
-            assert isinstance(transcript, Document)
             content, name = replace(transcript, title=content.title), f"{inner.name} in {name}"
     return ReadResult(replace(content, source=source.name), name)
 

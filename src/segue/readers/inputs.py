@@ -13,7 +13,6 @@ from segue.support.files import AnyPath, opened, read_bytes
 
 if TYPE_CHECKING:
     from segue.document import Document
-    from segue.results.segments import SegmentationData
 
 HEAD_BYTES = 65_536
 SAMPLE_CHARACTERS = 30_000
@@ -109,7 +108,7 @@ class InputFormat:
     name: str
     suffixes: tuple[str, ...]
     recognise: Callable[[Input], bool]
-    read: "Callable[[Input], Document | SegmentationData]"
+    read: "Callable[[Input], Document]"
     kind: Literal["document", "transcript", "recording"] = "document"
     binary: bool = False
     may_hold_transcript: bool = False

@@ -133,8 +133,7 @@ def inspect(
 
 def inspect_input(source: Input, format: str) -> Inspection:
     """Read an input, and describe it."""
-    content, found = read_input(source, format)
-    document = content if isinstance(content, Document) else content.document
+    document, found, _ = read_input(source, format)
     return describe(document, source.name, found, source.decoded_as)
 
 

@@ -1,1 +1,1 @@
-"""The data of a result, and the JSON in which it is saved."""
+"""The parts of a result: its segments, their labels, a person's edits, and the reading of its saved JSON."""

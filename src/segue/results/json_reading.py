@@ -1,39 +1,81 @@
 """Check the fields of a segmentation JSON, which a person may have edited, and rebuild the result from them."""
 
+import json
 from typing import Any, get_args
 
 import numpy as np
 
-from segue.cutting.limits import check
+from segue.cutting.limits import Limits
 from segue.document import GUESSED, Block, BlockKind, Document, Heading
+from segue.errors import InputError
 from segue.evidence import Evidence, ModelId, Topics
 from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
-from segue.results.segments import SegmentationData
 from segue.support.arrays import Floats, Ints
+from segue.support.files import shorten
 from segue.text.languages import check_language, guess
+
+VERSION = 1
 
 
 class DamagedFieldError(Exception):
     """A field holds a value that no result could have. The message says which."""
 
 
-def read_result(data: dict[str, Any]) -> SegmentationData:
-    """Rebuild a result. A missing field raises `KeyError`, and one of the wrong type raises Python's usual errors."""
+def is_stored(data: object) -> bool:
+    """Tell whether parsed JSON claims to be a segmentation, of any version."""
+    return isinstance(data, dict) and {"version", "model", "segments"} <= data.keys()
+
+
+def parse_json(text: str | bytes, name: str) -> Any:
+    """Parse JSON text, or raise an `InputError` that names the file and the place of the fault."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        fault = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}: is not valid UTF-8 at byte {error.start}; save it as UTF-8") from None
+    except (RecursionError, ValueError):
+        fault = "it is nested too deeply, or holds a number with too many digits"
+    raise InputError(f"{name}: is not valid JSON ({fault}); if it was cut short, export or save it again")
+
+
+def stored_fields(data: Any, name: str) -> dict[str, Any]:
+    """Give the arguments that rebuild a result from parsed JSON, or say what is wrong with the file `name`."""
+    if not is_stored(data):
+        raise InputError(f"{name}: is not a segmentation; make one with  segue split FILE --format json")
+    if data["version"] not in (VERSION, str(VERSION)):
+        raise InputError(
+            f"{name}: has format version {shorten(data['version'])}, and this Segue reads version {VERSION}; "
+            "upgrade Segue"
+        )
+    try:
+        return _fields(data)
+    except KeyError as error:
+        fault = f"the field {error} is missing"
+    except DamagedFieldError as error:
+        fault = str(error)
+    except (TypeError, ValueError, AttributeError, OverflowError):
+        fault = "a field has the wrong type"
+    raise InputError(f"{name}: is a damaged segmentation ({fault}); undo the edit, or split the source again")
+
+
+def _fields(data: dict[str, Any]) -> dict[str, Any]:
+    """Read every field. A missing field raises `KeyError`, and one of the wrong type raises Python's usual errors."""
     segments = data["segments"]
     document = _document(data, "".join(segment["text"] for segment in segments))
     evidence = _evidence(data, len(document))
     first_sentences = _first_sentences(segments, document)
-    return SegmentationData(
-        document,
-        evidence,
-        boundaries=first_sentences[1:],
-        model=ModelId(str(data["model"]["name"]), str(data["model"]["hash"])),
-        limits=check(data["limits"]),
-        titles=_text_field(segments, first_sentences, "title"),
-        summaries=_text_field(segments, first_sentences, "summary"),
-        edits=_edits(data.get("edits"), len(document)),
-        chunk_cuts=_chunk_cuts(data.get("chunks"), len(document)),
-    )
+    return {
+        "document": document,
+        "evidence": evidence,
+        "boundaries": first_sentences[1:],
+        "model": ModelId(str(data["model"]["name"]), str(data["model"]["hash"])),
+        "limits": Limits(data["limits"]),
+        "titles": _text_field(segments, first_sentences, "title"),
+        "summaries": _text_field(segments, first_sentences, "summary"),
+        "edits": _edits(data.get("edits"), len(document)),
+        "chunk_cuts": _chunk_cuts(data.get("chunks"), len(document)),
+    }
 
 
 def _require(condition: object, fault: str) -> None:

@@ -1,180 +1,165 @@
-"""The data of a result: a document, the evidence for its boundaries, and the segments that were chosen."""
+"""The parts of a result that users are handed: segments, sections, and segments found by a search."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import pairwise
-from typing import Any, Self, overload
+from dataclasses import dataclass
 
-from segue.cutting.granularity import COARSE, levels
-from segue.document import Document
-from segue.evidence import Evidence, ModelId
-from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
-from segue.results.views import Match, Section, Segment
-from segue.support.arrays import Ints
-from segue.titles import make_titles
-
-__all__ = ["Match", "Section", "Segment", "SegmentationData"]
+from segue.results.labels import Labels
+from segue.support.files import shorten
 
 
-class SegmentationData(Sequence[Segment]):
-    """The part of `Segmentation` that the writers and the chunker read. It is never changed once it is made.
+class Segment:
+    """One stretch of a text that is about one topic.
 
-    Args:
-        document: The text and its sentences.
-        evidence: The model's scores for each sentence.
-        boundaries: The first sentence of each segment after the first.
-        model: The weights that the scores came from.
-        limits: The limits that the boundaries were chosen under.
-        titles: Titles to use instead of Segue's own, each under the first sentence of its segment.
-        summaries: Summaries, each under the first sentence of its segment.
-        edits: Which of the boundaries and titles a person set by hand.
-        chunk_cuts: For a result saved from the chunk page, which boundaries do not start a topic.
+    Get segments by indexing or iterating over a `Segmentation`. A segment is a read-only view on its result's text,
+    so it holds no copy of it. Two segments are equal when they have the same offsets, text, confidence, times, title
+    and summary.
+
+    Example:
+        >>> result = segue.load().split(segue.read("examples/allotment.vtt"), count=3)
+        >>> segment = result[1]
+        >>> segment.text == result.text[segment.start : segment.end]
+        True
+        >>> segment.start_time == result[0].end_time
+        True
     """
 
-    def __init__(
-        self,
-        document: Document,
-        evidence: Evidence,
-        boundaries: Sequence[int],
-        model: ModelId,
-        limits: Mapping[str, Any],
-        titles: Mapping[int, str] | None = None,
-        summaries: Mapping[int, str] | None = None,
-        edits: Edits = NO_EDITS,
-        chunk_cuts: ChunkCuts = NO_CHUNK_CUTS,
-    ) -> None:
-        self.document = document
-        self.evidence = evidence
-        self.model = model
-        # The first sentence of each segment, followed by the number of sentences.
-        self.edges = [0, *boundaries, len(document)] if len(document) else [0]
-        self.limits = dict(limits)
-        self.given_titles = dict(titles or {})
-        self.given_summaries = dict(summaries or {})
-        self.edits = edits.still_true(self.boundaries, self.given_titles)
-        self.chunk_cuts = chunk_cuts.still_true(self.boundaries)
+    __slots__ = ("_end_sentence", "_first_sentence", "_index", "_labels")
+
+    def __init__(self, labels: Labels, index: int) -> None:
+        self._labels = labels
+        self._index = index
+        self._first_sentence = labels.edges[index]
+        self._end_sentence = labels.edges[index + 1]
+
+    @property
+    def start(self) -> int:
+        """The offset of the segment's first character in the whole text, as a Python string index."""
+        return self._labels.document.edges[self._first_sentence]
+
+    @property
+    def end(self) -> int:
+        """The offset just after the segment's last character. The next segment starts here."""
+        return self._labels.document.edges[self._end_sentence]
 
     @property
     def text(self) -> str:
-        """The whole text. Joining the segments' texts gives exactly this."""
-        return self.document.text
+        """The segment's text, unchanged, with the white space that follows its last sentence."""
+        return self._labels.document.text[self.start : self.end]
 
     @property
-    def boundaries(self) -> list[int]:
-        """The index of the first sentence of each segment after the first. It is never 0."""
-        return self.edges[1:-1]
+    def confidence(self) -> float:
+        """The probability that the topic changes within 50 words of the start. It is 1 for the first segment."""
+        if self._index == 0:
+            return 1.0
+        return float(self._labels.evidence.confidences[self._first_sentence])
 
     @property
-    def probabilities(self) -> list[float]:
-        """For each sentence, the probability that a new topic starts with it. It is 0 for the first sentence."""
-        probabilities: list[float] = self.evidence.probabilities.tolist()
-        return probabilities
+    def level(self) -> int:
+        """The coarsest granularity at which a segment starts here: 1 for coarse, 2 for normal, and otherwise 3."""
+        return int(self._labels.levels[self._first_sentence])
 
     @property
-    def continuations(self) -> frozenset[int]:
-        """The boundaries that start a new chunk but not a new topic. Only a chunk page's download has any."""
-        return self.chunk_cuts.continuations
+    def start_time(self) -> float | None:
+        """When the segment's first word is spoken, in seconds, or None if the text has no times."""
+        times = self._labels.document.time_edges
+        return None if times is None else float(times[self._first_sentence])
 
-    @cached_property
-    def titles(self) -> list[str]:
-        """Each segment's title. Titles that were not given are worked out together, when first needed."""
-        return make_titles(self.document, self.edges, self.given_titles)
+    @property
+    def end_time(self) -> float | None:
+        """When the next segment starts or the speech ends, in seconds, or None if the text has no times."""
+        times = self._labels.document.time_edges
+        return None if times is None else float(times[self._end_sentence])
 
-    @cached_property
-    def levels(self) -> Ints:
-        """For each sentence, the `Segment.level` that a segment would have if it started there."""
-        return levels(self.document, self.evidence.gains)
+    @property
+    def speakers(self) -> list[str]:
+        """Who speaks in the segment, in order of appearance. The list is empty if the source names nobody."""
+        return self._labels.document.speakers_of(self._first_sentence, self._end_sentence)
 
-    def outline(self) -> list[Section]:
-        """Group the segments into top-level sections.
+    @property
+    def title(self) -> str:
+        """The segment's title: one that was given to it, or else its heading, or else a phrase from its text."""
+        return self._labels.titles[self._index]
 
-        A section starts at each segment of level 1, and holds the segments that follow it up to the next one.
+    @property
+    def summary(self) -> str | None:
+        """A sentence or two about the segment, or None if no summaries were asked for."""
+        return self._labels.summaries.get(self._first_sentence)
 
-        Returns:
-            The sections, which tile the text. A section that is not divided has one subsection, with the same title.
+    @property
+    def pages(self) -> list[int] | None:
+        """The pages of a PDF on which the segment lies, counted from 1, or None if the document has no pages."""
+        return self._labels.document.pages_of(self.start, self.end)
 
-        Example:
-            >>> result = segue.load().split(segue.read("examples/guide.md"))
-            >>> sum(len(section.subsections) for section in result.outline()) == len(result)
-            True
-        """
-        openings = [index for index, segment in enumerate(self) if segment.level == COARSE]
-        groups = [self[first:end] for first, end in pairwise([*openings, len(self)])]
-        top_level = self.with_boundaries([self.edges[index] for index in openings[1:]])
-        top_level = top_level.with_titles([group[0].title if len(group) == 1 else None for group in groups])
-        return [Section(top_level, index, group) for index, group in enumerate(groups)]
+    @property
+    def topic(self) -> str | None:
+        """The segment's topic, named by that topic's most distinctive words, or None without a topic model."""
+        likeliest = self._likeliest_topic()
+        return None if likeliest is None else likeliest[0]
 
-    def with_boundaries(self, boundaries: Sequence[int], limits: Mapping[str, Any] | None = None) -> Self:
-        """Copy the result with other boundaries, and optionally record the limits that they were chosen under.
+    @property
+    def topic_probability(self) -> float | None:
+        """The mean probability of `topic` over the segment's sentences, or None without a topic model."""
+        likeliest = self._likeliest_topic()
+        return None if likeliest is None else likeliest[1]
 
-        A given title or summary is kept if its segment starts and ends where it did before.
-        """
-        spans = set(pairwise([0, *boundaries, len(self.document)]))
-        unchanged = {first for first, end in pairwise(self.edges) if (first, end) in spans}
-        return self._copy(
-            boundaries=boundaries,
-            limits=self.limits if limits is None else limits,
-            titles={first: title for first, title in self.given_titles.items() if first in unchanged},
-            summaries={first: summary for first, summary in self.given_summaries.items() if first in unchanged},
-        )
+    def _likeliest_topic(self) -> tuple[str, float] | None:
+        topics = self._labels.evidence.topics
+        return None if topics is None else topics.likeliest(self._first_sentence, self._end_sentence)
 
-    def with_document(self, document: Document, limits: Mapping[str, Any] | None = None) -> Self:
-        """Copy the result onto a document with the same sentences, such as one whose times were shifted."""
-        return self._copy(document=document, limits=self.limits if limits is None else limits)
-
-    def with_titles(self, titles: Sequence[str | None]) -> Self:
-        """Copy the result with a title for each segment. Where a title is None, Segue makes its own."""
-        given = self._by_first_sentence(titles)
-        renamed = frozenset(first for first in self.edits.renamed if given.get(first) == self.given_titles[first])
-        return self._copy(titles=given, edits=self.edits._replace(renamed=renamed))
-
-    def with_summaries(self, summaries: Sequence[str | None]) -> Self:
-        """Copy the result with a summary, or None, for each segment."""
-        return self._copy(summaries=self._by_first_sentence(summaries))
-
-    def with_edits(self, edits: Edits) -> Self:
-        """Copy the result with other marks of what was edited by hand."""
-        return self._copy(edits=edits)
-
-    def _by_first_sentence(self, values: Sequence[str | None]) -> dict[int, str]:
-        return {first: value for first, value in zip(self.edges[:-1], values, strict=True) if value is not None}
-
-    def _arguments(self) -> dict[str, Any]:
-        """List the constructor's arguments that would make this result again."""
-        return {
-            "document": self.document,
-            "evidence": self.evidence,
-            "boundaries": self.boundaries,
-            "model": self.model,
-            "limits": self.limits,
-            "titles": self.given_titles,
-            "summaries": self.given_summaries,
-            "edits": self.edits,
-            "chunk_cuts": self.chunk_cuts,
-        }
-
-    def _copy(self, **changes: Any) -> Self:
-        return type(self)(**(self._arguments() | changes))
-
-    def __len__(self) -> int:
-        return len(self.edges) - 1
-
-    def __iter__(self) -> Iterator[Segment]:
-        return (Segment(self, index) for index in range(len(self)))
-
-    @overload
-    def __getitem__(self, index: int) -> Segment: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Segment]: ...
-    def __getitem__(self, index: int | slice) -> Segment | list[Segment]:
-        chosen = range(len(self))[index]
-        if isinstance(chosen, int):
-            return Segment(self, chosen)
-        return [Segment(self, position) for position in chosen]
+    def _identity(self) -> tuple[object, ...]:
+        """Collect the fields that are cheap to compare. Titles are left out, since they may have to be worked out."""
+        return self.start, self.end, self.text, self.confidence, self.start_time, self.end_time
 
     def __eq__(self, other: object) -> bool:
-        """Two results are equal when their segments are, titles and summaries included."""
-        return isinstance(other, SegmentationData) and list(self) == list(other)
+        if not isinstance(other, Segment) or self._identity() != other._identity():
+            return False
+        return self.title == other.title and self.summary == other.summary
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
 
     def __repr__(self) -> str:
-        return f"<Segmentation of {len(self.document):,} sentences into {len(self):,} by {self.model.name}>"
+        return f"<Segment {self.start}:{self.end} {shorten(self.text[:100])}>"
+
+
+class Section(Segment):
+    """A top-level part of a text, as `Segmentation.outline` returns it. It has every property of a `Segment`.
+
+    Attributes:
+        subsections: The segments of the result that make up the section, in order. There is at least one.
+
+    Example:
+        >>> section = segue.load().split(segue.read("examples/guide.md")).outline()[0]
+        >>> section.text == "".join(segment.text for segment in section.subsections)
+        True
+    """
+
+    __slots__ = ("subsections",)
+
+    def __init__(self, labels: Labels, index: int, subsections: list[Segment]) -> None:
+        super().__init__(labels, index)
+        self.subsections = subsections
+
+
+@dataclass(frozen=True)
+class Match:
+    """A segment that `segue.track` or `segue.rank` found among several results.
+
+    Attributes:
+        source: The name of the file that the segment came from, or None if the text was not read from a file.
+        document: The position of the segment's result in the list that was searched.
+        index: The position of the segment in that result.
+        segment: The segment itself, which is `results[document][index]`.
+        score: How similar the segment is to the query or to its thread. Higher means more similar.
+
+    Example:
+        >>> results = [segue.load().split(segue.read("examples/allotment.vtt"))]
+        >>> match = segue.rank(results, like="compost")[0]
+        >>> match.segment == results[match.document][match.index]
+        True
+    """
+
+    source: str | None
+    document: int
+    index: int
+    segment: Segment
+    score: float

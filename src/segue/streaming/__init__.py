@@ -11,18 +11,18 @@ from typing import cast
 
 import numpy as np
 
-from segue.cutting.limits import CheckedLimits
+from segue.cutting.limits import Limits
 from segue.document import Document
 from segue.errors import LimitError, OptionName
 from segue.readers.live import read_live
 from segue.readers.transcripts.cues import Cue
-from segue.results.segments import SegmentationData
-from segue.streaming.limits import LOOKAHEAD, StreamLimits, check_stream, next_cut
+from segue.segmentation import Segmentation
+from segue.streaming.limits import LOOKAHEAD, check_stream, next_cut
 from segue.streaming.segments import Opening, StreamedSegment
 from segue.streaming.windows import CaptionWindow, TextWindow
 from segue.support.arrays import Ints
 
-__all__ = ["LOOKAHEAD", "Stream", "StreamLimits", "check_stream"]
+__all__ = ["LOOKAHEAD", "Stream", "check_stream"]
 
 # The window keeps this much before the look-ahead, or the whole open segment if that is longer.
 _CONTEXT_SENTENCES, _CONTEXT_CHARACTERS = 128, 100_000
@@ -41,14 +41,14 @@ class Stream:
 
     def __init__(
         self,
-        split: Callable[[str | Document], SegmentationData],
+        split: Callable[[str | Document], Segmentation],
         lookahead: int,
-        limits: CheckedLimits,
+        limits: Limits,
         lang: str | None = None,
     ) -> None:
         self._split = split
         self._lookahead = lookahead
-        self._limits = {name: bound for name, bound in limits.items() if name != "granularity"}
+        self._limits = limits.changed(granularity=None)
         self._lang = lang
         self._step = lookahead // 4  # new sentences between two readings
         self._lag = lookahead - self._step - max(2, lookahead // 8)  # the fewest sentences that follow a final cut
@@ -72,7 +72,7 @@ class Stream:
             readings = window.fill(chain([first], cast(Iterator[str], items)))
         for is_final in readings:
             result = self._split(window.content())
-            result = result.with_document(replace(result.document, source=source))
+            result = result._with_document(replace(result.document, source=source))
             yield from self._final_segments(result, is_final)
             self._move(window, result.document)
 
@@ -83,7 +83,7 @@ class Stream:
                     OptionName(name), " needs times, and this stream has none; send captions, or limit words instead"
                 )
 
-    def _final_segments(self, result: SegmentationData, is_final: bool) -> Iterator[StreamedSegment]:
+    def _final_segments(self, result: Segmentation, is_final: bool) -> Iterator[StreamedSegment]:
         """Give the segments that this reading of the window has made final."""
         document = result.document
         size, open_offset = len(document), self._opening.start - self._origin
@@ -100,11 +100,11 @@ class Stream:
             text = document.text[self._opening.start - self._origin : document.edges[end]]
             segment = StreamedSegment(result, first, end, self._opening, text)
             yield segment
-            confidence = float(result.evidence.confidences[end]) if end < size else 0.0
+            confidence = float(result._evidence.confidences[end]) if end < size else 0.0
             first, self._opening = end, Opening(segment.index + 1, segment.end, segment.end_time, confidence)
         self._settled = document.edges[max(0, until)]
 
-    def _candidate_cuts(self, result: SegmentationData, first: int) -> Ints:
+    def _candidate_cuts(self, result: Segmentation, first: int) -> Ints:
         """List the window's cuts, less those in text that is settled and the one that opened the current segment."""
         cuts = np.array(result.boundaries, np.int64)
         distances = np.abs(cuts - first)

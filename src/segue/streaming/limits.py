@@ -1,14 +1,14 @@
 """The limits that a stream accepts, and how it meets them one cut at a time."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 
-from segue.cutting.limits import CheckedLimits, check, whole_number
+from segue.cutting.limits import Limits, whole_number
 from segue.document import Document
 from segue.errors import LimitError, OptionName
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.arrays import Floats, Ints
 
 LOOKAHEAD = 32
@@ -16,27 +16,15 @@ _MIN_LOOKAHEAD, _MAX_LOOKAHEAD = 8, 256
 _DEFAULT_MAX_SENTENCES = 480  # of a segment, so that memory is bounded
 
 
-class StreamLimits(TypedDict, total=False):
-    """The keywords of `Segmenter.stream`: the limits that can be met without seeing the end of the text."""
-
-    granularity: str | float | None
-    min_sentences: int | None
-    max_sentences: int | None
-    min_words: int | None
-    max_words: int | None
-    min_duration: float | str | None
-    max_duration: float | str | None
-
-
-def check_stream(lookahead: int, limits: Mapping[str, Any]) -> CheckedLimits:
+def check_stream(lookahead: int, limits: Mapping[str, Any]) -> Limits:
     """Refuse a look-ahead or limits that no stream could have, and give the limits with the default maximum."""
-    checked = check(limits)
+    checked = Limits(limits)
     if not _MIN_LOOKAHEAD <= whole_number(lookahead, "lookahead") <= _MAX_LOOKAHEAD:
         raise LimitError(
             OptionName("lookahead", lookahead), f" is not valid; give {_MIN_LOOKAHEAD} to {_MAX_LOOKAHEAD} sentences"
         )
     for name in checked:
-        if name not in StreamLimits.__annotations__:
+        if name in ("count", "at"):
             raise LimitError(
                 OptionName(name), " needs the end of the text, which a stream lacks; limit the segments' length instead"
             )
@@ -48,7 +36,7 @@ def check_stream(lookahead: int, limits: Mapping[str, Any]) -> CheckedLimits:
 
 
 def next_cut(
-    window: SegmentationData, limits: CheckedLimits, first: int, start_time: float | None, cuts: Ints, until: int
+    window: Segmentation, limits: Limits, first: int, start_time: float | None, cuts: Ints, until: int
 ) -> int | None:
     """Find where the open segment ends, or give None if that is not yet certain. A minimum yields to a maximum.
 
@@ -82,7 +70,7 @@ def next_cut(
     # A maximum forces a cut, which is made at the best place in the second half of the allowed length.
     high = min(furthest, latest) if latest >= earliest else furthest
     low = min(high, max(earliest, (first + furthest + 1) // 2))
-    return low + int(window.evidence.gains[low : high + 1].argmax())
+    return low + int(window._evidence.gains[low : high + 1].argmax())
 
 
 def _totals(document: Document, limit: str, first: int, start_time: float | None) -> Ints | Floats:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from segue.results.segments import Segment, SegmentationData
+from segue.results.segments import Segment
+from segue.segmentation import Segmentation
 
 
 class Opening(NamedTuple):
@@ -19,9 +20,9 @@ class StreamedSegment(Segment):
 
     __slots__ = ("_opening", "_text")
 
-    def __init__(self, window: SegmentationData, first: int, end: int, opening: Opening, text: str) -> None:
+    def __init__(self, window: Segmentation, first: int, end: int, opening: Opening, text: str) -> None:
         cuts = [row for row in (first, end) if 0 < row < len(window.document)]
-        super().__init__(window.with_boundaries(cuts), 1 if first else 0)
+        super().__init__(window._with_boundaries(cuts)._labels, 1 if first else 0)
         self._opening, self._text = opening, text
 
     @property

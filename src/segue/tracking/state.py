@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from segue.errors import InputError, warn
 from segue.readers.decoding import decode
-from segue.results.json_format import parse_json
+from segue.results.json_reading import parse_json
 from segue.support.files import MAX_BYTES, AnyPath, as_path, encode, read_bytes, shorten
 from segue.support.outputs import check_output, is_stream, open_output
 from segue.text.languages import ENGLISH, check_language

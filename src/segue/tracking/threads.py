@@ -10,7 +10,8 @@ import numpy as np
 from segue.cutting.limits import whole_number
 from segue.document import Document
 from segue.errors import InputError, LimitError, OptionName
-from segue.results.segments import Match, Segment, SegmentationData
+from segue.results.segments import Match, Segment
+from segue.segmentation import Segmentation
 from segue.support.arrays import Floats
 from segue.support.files import AnyPath, encode, shorten
 from segue.text.languages import ENGLISH, guess
@@ -51,7 +52,7 @@ class _Collection(NamedTuple):
 
 
 def track(
-    results: Iterable[SegmentationData | Segment],
+    results: Iterable[Segmentation | Segment],
     *,
     threshold: float | None = None,
     state: AnyPath | None = None,
@@ -133,7 +134,7 @@ def stored_segment(thread: int, match: Match, key: str) -> StoredSegment:
     return StoredSegment(thread, match.score, match.source, match.index, *place, segment.title, segment.text, key)
 
 
-def rank(results: Iterable[SegmentationData | Segment], *, like: str) -> list[Match]:
+def rank(results: Iterable[Segmentation | Segment], *, like: str) -> list[Match]:
     """Order all the segments of many documents by how well they match an example.
 
     The example is first expanded by its three best matches, which bring related words that it lacks.
@@ -193,15 +194,15 @@ def scored(match: Match, score: float) -> Match:
     return replace(match, score=round(min(1.0, max(0.0, float(score))), 4))
 
 
-def _collected(results: Iterable[SegmentationData | Segment], limit: float = np.inf) -> _Collection:
-    if isinstance(results, SegmentationData | str) or not isinstance(results, Iterable):
+def _collected(results: Iterable[Segmentation | Segment], limit: float = np.inf) -> _Collection:
+    if isinstance(results, Segmentation | str) or not isinstance(results, Iterable):
         raise InputError(f"expected segmentations, got one {type(results).__name__}: pass segmenter.pipe(texts)")
     matches, keys, lang = list[Match](), list[str](), ENGLISH
     for number, result in enumerate(results):
         if isinstance(result, Segment):
             document, index = origin_of(result)
             segments, text = [(index, result)], result.text
-        elif isinstance(result, SegmentationData):
+        elif isinstance(result, Segmentation):
             document, segments, text = result.document, list(enumerate(result)), result.text
         else:
             raise InputError(f"expected segmentations, got {type(result).__name__}: pass segmenter.pipe(texts)")
@@ -217,4 +218,4 @@ def _collected(results: Iterable[SegmentationData | Segment], limit: float = np.
 
 def origin_of(segment: Segment) -> tuple[Document, int]:
     """Give the document that a single segment was cut from, and its position among that document's segments."""
-    return segment._result.document, getattr(segment, "index", segment._index)  # a stream numbers its own segments
+    return segment._labels.document, getattr(segment, "index", segment._index)  # a stream numbers its own segments

@@ -4,7 +4,7 @@ import json
 import re
 
 from segue.errors import warn
-from segue.results.chapter_list import Chaptered, chapters_of
+from segue.writers.chapter_list import Chaptered, chapters_of
 from segue.writers.plain import one_line, printable
 
 _UNKNOWN_LENGTH = 1.0  # seconds, for a last chapter whose end is not known

@@ -5,17 +5,17 @@ The commands build their choices and help from this table, so importing it must 
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from segue.errors import InputError
 
 if TYPE_CHECKING:
     from segue.document import Document
-    from segue.results.segments import SegmentationData
 
 MAX_PAGE_SENTENCES = 50_000  # a browser grows too slow on a longer review page
 
-Writer = Callable[["SegmentationData"], str | Iterable[str]]
+# A writer takes a `Segmentation`. That class looks its formats up here, so this file cannot import it.
+Writer = Callable[[Any], str | Iterable[str]]
 
 
 class OutputFormat(NamedTuple):
@@ -36,11 +36,19 @@ class OutputFormat(NamedTuple):
     write: Writer
     many: Literal["records", "banner", "heading"] | None = None
 
+    def pieces(self, result: object) -> Iterable[str]:
+        """Write a result as strings to be output one after another.
+
+        Long output is better left in pieces: one emoji makes Python store a whole string at four bytes a character.
+        """
+        written = self.write(result)
+        return [written] if isinstance(written, str) else written
+
 
 def _lazy(module: str, function: str) -> Writer:
     """Make a writer that imports its module only when it is first used."""
 
-    def write(result: "SegmentationData") -> str | Iterable[str]:
+    def write(result: object) -> str | Iterable[str]:
         writer: Writer = getattr(import_module(f"segue.writers.{module}"), function)
         return writer(result)
 
@@ -87,7 +95,7 @@ def check_document(name: str, document: "Document") -> None:
 
     This needs no model, so a command can refuse the document before the slow work.
     """
-    from segue.results.chapter_list import end_of_speech
+    from segue.document import end_of_speech
 
     if format_named(name).needs_times:
         end_of_speech(document)  # raises if there are no times

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 
 from segue.cutting import layout
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.durations import format_time
 from segue.text.sentences import ends_sentence
 from segue.writers.plain import one_line, paragraphs, printable
@@ -24,7 +24,7 @@ def _heading(title: str) -> str:
     return re.sub(r"(?<!\\)#(?=#*$)", r"\\#", escape(one_line(title)))
 
 
-def markdown(result: SegmentationData) -> str:
+def markdown(result: Segmentation) -> str:
     if result.document.markdown:
         return _keeping_markup(result)
     blocks = []
@@ -41,7 +41,7 @@ def markdown(result: SegmentationData) -> str:
     return _joined(blocks)
 
 
-def _broken_up(result: SegmentationData, first: int, end: int) -> list[str]:
+def _broken_up(result: Segmentation, first: int, end: int) -> list[str]:
     """Divide a long turn into paragraphs, at the sentences where a change of topic is likeliest."""
     text, offsets = result.document.text, result.document.edges
     pieces = []
@@ -52,14 +52,14 @@ def _broken_up(result: SegmentationData, first: int, end: int) -> list[str]:
         # A sentence that was too long may have been divided, so one that follows a full stop is preferred.
         cut = max(
             range(earliest, latest + 1),
-            key=lambda row: (ends_sentence(text[offsets[row - 1] : offsets[row]]), result.evidence.probabilities[row]),
+            key=lambda row: (ends_sentence(text[offsets[row - 1] : offsets[row]]), result._evidence.probabilities[row]),
         )
         pieces.append(text[offsets[first] : offsets[cut]].strip())
         first = cut
     return [*pieces, text[offsets[first] : offsets[end]].strip()]
 
 
-def _keeping_markup(result: SegmentationData) -> str:
+def _keeping_markup(result: Segmentation) -> str:
     """Write the source as it is. A segment without a heading of its own gets one a level below its section's."""
     document = result.document
     tops = dict(zip(layout.heading_tops(document).tolist(), document.headings, strict=True))
@@ -67,7 +67,7 @@ def _keeping_markup(result: SegmentationData) -> str:
     headings = iter(document.headings)
     following = next(headings, None)
     fronted = any(block.kind == "front" for block in document.blocks)
-    for segment, first in zip(result, result.edges, strict=False):
+    for segment, first in zip(result, result._edges, strict=False):
         while following and following.sentence < first:
             level, following = following.level, next(headings, None)
         own = first in tops and tops[first].title == segment.title

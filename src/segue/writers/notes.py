@@ -1,16 +1,16 @@
 """Show notes in Markdown: each segment's time and title, with its summary."""
 
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.durations import format_time
 from segue.titles.summaries import summaries_of
 from segue.writers.markdown import escape
 from segue.writers.plain import one_line
 
 
-def notes(result: SegmentationData) -> str:
+def notes(result: Segmentation) -> str:
     """Write one list item for each segment. A segment without a summary gets its own most telling sentences."""
     items = []
-    summaries = summaries_of(result.document, result.edges, result.given_summaries)
+    summaries = summaries_of(result.document, result._edges, result._labels.summaries)
     for index, (segment, summary) in enumerate(zip(result, summaries, strict=True)):
         heading = one_line(segment.title)
         if segment.start_time is not None:

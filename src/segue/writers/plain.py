@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from segue.results.segments import Segment, SegmentationData
+from segue.results.segments import Segment
+from segue.segmentation import Segmentation
 from segue.support.durations import format_time
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -32,10 +33,10 @@ class Paragraph(NamedTuple):
     end: int
 
 
-def paragraphs(result: SegmentationData) -> Iterator[list[Paragraph]]:
+def paragraphs(result: Segmentation) -> Iterator[list[Paragraph]]:
     """Yield the paragraphs or turns of each segment."""
     document, opens = result.document, result.document.paragraphs.tolist()
-    for first, end in pairwise(result.edges):
+    for first, end in pairwise(result._edges):
         rows = [first, *opens[bisect_right(opens, first) : bisect_left(opens, end)], end]
         yield [
             Paragraph(document.speakers[a] if document.speakers else None, text, a, b)
@@ -56,9 +57,9 @@ def place(segment: Segment) -> str:
     )
 
 
-def text(result: SegmentationData) -> Iterator[str]:
+def text(result: Segmentation) -> Iterator[str]:
     speech = result.document.sentence_times is not None or result.document.speakers is not None
-    rows = zip(result, pairwise(result.edges), paragraphs(result), strict=True)
+    rows = zip(result, pairwise(result._edges), paragraphs(result), strict=True)
     for number, (segment, (first, end), parts) in enumerate(rows, 1):
         facts = [f"sentences {first + 1}–{end}", f"characters {segment.start}–{segment.end}"]
         if segment.start_time is not None and segment.end_time is not None:
@@ -71,7 +72,7 @@ def text(result: SegmentationData) -> Iterator[str]:
         yield gap + "\n\n".join(blocks) + "\n"
 
 
-def outline(result: SegmentationData) -> str:
+def outline(result: Segmentation) -> str:
     """Write a line for each section, and under it for each of its subsections if it has several."""
 
     def line(label: str, segment: Segment) -> str:

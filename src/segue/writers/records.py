@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from segue.results import json_format
-from segue.results.segments import Segment, SegmentationData
+from segue.results.segments import Segment
+from segue.segmentation import Segmentation
+from segue.writers import json_format
 
 # These characters are legal in JSON strings, but some programs take them for the end of a line.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
@@ -38,7 +39,7 @@ def json_line(data: Any) -> str:
     return compact_json(data) + "\n"
 
 
-def whole(result: SegmentationData) -> Iterator[str]:
+def whole(result: Segmentation) -> Iterator[str]:
     """Write the segmentation JSON on one line. Each segment is a separate piece, which saves memory."""
     separator = "{"
     for name, value in json_format.to_data(result).items():
@@ -65,6 +66,6 @@ def line(source: str | None, index: int, segment: Segment) -> str:
     return json_line({"source": source, "segment": index, **json_format.segment_fields(segment)})
 
 
-def lines(result: SegmentationData) -> Iterator[str]:
+def lines(result: Segmentation) -> Iterator[str]:
     """Write a line of JSON for each segment."""
     return (line(result.document.source, index, segment) for index, segment in enumerate(result))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from segue.results import json_format
 from segue.results.segments import Match, Segment
 from segue.support.durations import format_time
+from segue.writers import json_format
 from segue.writers.plain import heading, one_line, printable
 from segue.writers.records import json_line
 

@@ -6,11 +6,11 @@ description holds at most 5,000 bytes, and no angle brackets.
 
 from collections.abc import Sequence
 
-from segue.cutting.limits import CheckedLimits
+from segue.cutting.limits import Limits
 from segue.errors import InputError, LimitError, OptionName, warn
-from segue.results.chapter_list import Chapter, Chaptered, chapters_of
 from segue.support.durations import format_time
 from segue.support.files import encode
+from segue.writers.chapter_list import Chapter, Chaptered, chapters_of
 from segue.writers.plain import one_line
 
 FEWEST_CHAPTERS = 3
@@ -30,7 +30,7 @@ def check_duration(end: float) -> None:
         )
 
 
-def with_rules(limits: CheckedLimits) -> CheckedLimits:
+def with_rules(limits: Limits) -> Limits:
     """Add YouTube's shortest chapter to the user's limits, and refuse a count that YouTube cannot take."""
     count = limits.get("count", FEWEST_CHAPTERS)
     if count < FEWEST_CHAPTERS:
@@ -40,7 +40,7 @@ def with_rules(limits: CheckedLimits) -> CheckedLimits:
             OptionName("count", count),
             f" is too many for YouTube's description of {DESCRIPTION_BYTES:,} bytes; lower it, or use another format",
         )
-    return limits | {"min_duration": max(SHORTEST_SECONDS, limits.get("min_duration", 0))}
+    return Limits(limits | {"min_duration": max(SHORTEST_SECONDS, limits.get("min_duration", 0))})
 
 
 def faults(chapters: Sequence[Chapter]) -> list[str]:

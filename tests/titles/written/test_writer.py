@@ -32,8 +32,8 @@ def test_a_title_names_only_what_its_chapter_does(title, finished, allowed):
 def written(monkeypatch, segmenter, sentences, candidates):
     monkeypatch.setattr(writer, "bundled_writer", lambda: None)
     monkeypatch.setattr(writer, "search", lambda *_: [Candidate(text, -3.0 * n) for n, text in enumerate(candidates)])
-    result = segmenter.split_sentences(sentences).with_boundaries(range(1, len(sentences)))
-    return writer.write_titles(result.document, result.edges, result.titles, set())
+    result = segmenter.split_sentences(sentences)._with_boundaries(range(1, len(sentences)))
+    return writer.write_titles(result.document, result._edges, result.titles, set())
 
 
 def test_malformed_and_repeated_candidates_are_passed_over(monkeypatch, segmenter):
@@ -59,7 +59,7 @@ def test_another_language_keeps_its_phrases(monkeypatch, segmenter):
 def test_the_real_writer(talk):
     sentences = talk.document.sentences
     cuts = [i for i, s in enumerate(sentences) if s.startswith(("Let's start", "That's great", "Right."))]
-    phrases = talk.with_boundaries(cuts)
+    phrases = talk._with_boundaries(cuts)
     titles = segue.Titler(titles="written").apply(phrases).titles
     assert titles != phrases.titles
     assert "compost" in titles[1].lower()

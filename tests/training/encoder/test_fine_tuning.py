@@ -134,7 +134,7 @@ def test_unsuitable_models_are_refused(folder, recipe, trained, tmp_path):
 
 def test_adapting_accurate_trains_its_network_and_keeps_its_encoder(talk, tmp_path, cli):
     """Here a segment is a speaker's turn, which is nothing like the default."""
-    turns = talk.with_boundaries(talk.document.paragraphs.tolist())
+    turns = talk._with_boundaries(talk.document.paragraphs.tolist())
     (tmp_path / "edits").mkdir()
     for number in range(8):
         turns.save(tmp_path / f"edits/{number}.json")

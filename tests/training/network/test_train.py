@@ -104,7 +104,7 @@ def test_an_exported_network_comes_back_whole(trained):
 
 def test_edited_segmentations_adapt_the_bundled_model(talk, tmp_path, cli):
     """Here a segment is a speaker's turn, which is nothing like the default."""
-    turns = talk.with_boundaries(talk.document.paragraphs.tolist())
+    turns = talk._with_boundaries(talk.document.paragraphs.tolist())
     (tmp_path / "edits").mkdir()
     for number in range(8):
         turns.save(tmp_path / f"edits/{number}.json")

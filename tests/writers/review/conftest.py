@@ -73,7 +73,7 @@ def result(segmenter, talk_path):
     scored = segmenter.split(segue.parse(content))
     gains = np.full(len(scored.document), -10.0)
     gains[[19, 31, 40, 12, 25, 46, 6, 35, 16]] = [4, 3, 2, 1, -1, -2, -3, -4, -5]
-    return scored._copy(evidence=scored.evidence._replace(gains=gains)).recut(count=5, min_duration=12)
+    return scored._copy(evidence=scored._evidence._replace(gains=gains)).recut(count=5, min_duration=12)
 
 
 @pytest.fixture(scope="package")

@@ -25,7 +25,7 @@ def overlapping(chunks):
 
 def test_each_chunk_shows_its_tokens_prefix_overlap_and_cause(show_chunks, segmenter, guide):
     result = segmenter.split(guide, granularity=0)
-    result = result.with_boundaries(sorted({*result.boundaries, len(result.document) - 5}))
+    result = result._with_boundaries(sorted({*result.boundaries, len(result.document) - 5}))
     options = OPTIONS | {"max_tokens": 44, "overlap": 8}
     chunks = result.chunks(**options)
     page = show_chunks(result, **options)

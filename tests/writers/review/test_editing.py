@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import segue
-from segue.results.chapter_list import chapters_of
 from segue.writers import youtube
+from segue.writers.chapter_list import chapters_of
 
 from .actions import boundaries, focused, slide, titles, toggle_boundary, top_of
 
@@ -134,8 +134,8 @@ def test_the_slider_keeps_the_reading_place(page):
 
 def test_summaries_and_pages_are_shown_and_exported(show, result, download):
     starts = result.document.edges
-    paged = result.with_document(replace(result.document, page_starts=(0, starts[5], starts[19] - 4)))
-    summarised = paged.with_summaries([f"<i>Summary</i> {number}" for number in range(5)])
+    paged = result._with_document(replace(result.document, page_starts=(0, starts[5], starts[19] - 4)))
+    summarised = paged._with_summaries([f"<i>Summary</i> {number}" for number in range(5)])
     page = show(summarised.format("html"))
     assert page.locator(".summary span").all_text_contents() == [segment.summary for segment in summarised]
     facts = page.locator(".facts").all_text_contents()

@@ -8,7 +8,7 @@ from segue.errors import InputError
 from segue.readers.documents.builder import DocumentBuilder
 from segue.readers.documents.markdown import unclosed_fence
 from segue.readers.inputs import Input
-from segue.results.json_format import parse_json
+from segue.results.json_reading import parse_json
 
 _EMBEDDED_PICTURE = re.compile(r"data:[\w/+.-]{1,40};base64,[\w+/=\n]*")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")

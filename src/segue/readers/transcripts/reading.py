@@ -10,8 +10,7 @@ from segue.readers.inputs import Input
 from segue.readers.transcripts.cues import Cue, SkippedCues, assemble, check_count
 from segue.readers.transcripts.markup import lines_of
 from segue.readers.transcripts.signatures import unfenced
-from segue.results.json_format import from_data, is_stored, parse_json
-from segue.results.segments import SegmentationData
+from segue.results.json_reading import parse_json
 
 
 def _read(source: Input, reader: Callable[[str, SkippedCues], Iterable[Cue]], kind: str, cue_mark: str) -> Document:
@@ -78,13 +77,11 @@ def turns(source: Input) -> Document:
     return replace(document, title=title[1].strip().strip("\"'")) if title else document
 
 
-def speech_json(source: Input) -> Document | SegmentationData:
-    """Read a service's JSON, timed records as JSON lines, or a segmentation that Segue saved."""
+def speech_json(source: Input) -> Document:
+    """Read a service's JSON, or timed records as JSON lines."""
     from segue.readers.transcripts.speech_json import read_speech_json
 
     data = _parsed(unfenced(source.text), source.name)
-    if is_stored(data):
-        return from_data(data, source.name)
     skipped = SkippedCues(source.name)
     return assemble(read_speech_json(data, skipped), skipped, "JSON", source.lang)
 

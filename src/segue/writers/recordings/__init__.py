@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from segue.errors import InputError, UsageError
-from segue.results.chapter_list import Chapter, Chaptered, chapters_of
 from segue.support.cache import cache_folder, keep
 from segue.support.durations import format_time
 from segue.support.files import PRIVATE, SHARED, AnyPath, as_path, display_name, encode, opened
 from segue.support.media import content_hash, duration_of, is_recording_file, open_recording
 from segue.support.outputs import check_output, is_stream, output_draft
+from segue.writers.chapter_list import Chapter, Chaptered, chapters_of
 from segue.writers.plain import one_line
 from segue.writers.recordings import id3, mp4, remux
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from segue.errors import InputError
-from segue.results.chapter_list import Chapter
+from segue.writers.chapter_list import Chapter
 
 _HEADER_BYTES = 10  # of the tag, and of each frame
 _UNSYNCHRONISED, _EXTENDED_HEADER, _FOOTER = 0x80, 0x40, 0x10  # the tag's flags

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from segue.errors import InputError, warn
-from segue.results.chapter_list import Chapter
 from segue.support.media import open_recording
+from segue.writers.chapter_list import Chapter
 from segue.writers.recordings.remux import add_streams, copy_packets, is_cover, new_container, set_chapters
 
 _HEADER_BYTES = 8

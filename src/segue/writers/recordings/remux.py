@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from segue.errors import InputError, warn
-from segue.results.chapter_list import Chapter
 from segue.support.media import keeping_tags, open_recording
+from segue.writers.chapter_list import Chapter
 from segue.writers.chapters import clock_time
 
 if TYPE_CHECKING:

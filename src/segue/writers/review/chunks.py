@@ -9,11 +9,11 @@ import numpy as np
 from segue.chunks import ChunkSpan, chunk_spans
 from segue.chunks.measure import ChunkMeasurer
 from segue.chunks.options import ChunkLimits
+from segue.cutting.limits import Limits
 from segue.document import Document, times_of
 from segue.evidence import Evidence
-from segue.results.chunk_cuts import for_chunking, topics_of
 from segue.results.edits import ChunkCuts, Edits
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.arrays import Ints, running_total
 from segue.writers.formats import check_document
 from segue.writers.review import segments as review
@@ -23,16 +23,16 @@ from segue.writers.review.slider_titles import TITLING_BUDGET, with_step_titles
 _INSIDE_SENTENCE_GAIN = -20.0  # the lowest gain that a model gives
 
 
-def chunk_page(result: SegmentationData, caps: ChunkLimits) -> str:
+def chunk_page(result: Segmentation, caps: ChunkLimits) -> str:
     """Write the review page of a result's chunks. Each step of its slider is the chunks of fewer or more topics."""
     check_document("html", result.document)
-    result = for_chunking(with_inferred_edits(result), caps.overlap)
+    result = with_inferred_edits(result)._with_room_for(caps.overlap)
     measurer = ChunkMeasurer(result.document, caps)
-    own = chunk_spans(result, measurer)
+    own = chunk_spans(result._for_chunker(caps.overlap), measurer)
     prefixes = _describe_prefixes(measurer)
-    by_count: dict[int, tuple[SegmentationData, list[ChunkSpan]]] = {}
+    by_count: dict[int, tuple[Segmentation, list[ChunkSpan]]] = {}
     for topics in _other_topics(result):
-        chunks = chunk_spans(topics, measurer)
+        chunks = chunk_spans(topics._for_chunker(caps.overlap), measurer)
         by_count[len(chunks)] = (topics, chunks)
     by_count[len(own)] = (result, own)
 
@@ -55,12 +55,12 @@ def chunk_page(result: SegmentationData, caps: ChunkLimits) -> str:
         review.length_limit("characters", caps.characters, True, np.array(document.edges)),
     ]
     lengths = [length for length in lengths if 0 < length["bound"] < np.inf]
-    return review.render(shown, shown.edits, list(steps.values()), lengths, chunking)
+    return review.render(shown, shown._edits, list(steps.values()), lengths, chunking)
 
 
-def _other_topics(result: SegmentationData) -> list[SegmentationData]:
+def _other_topics(result: Segmentation) -> list[Segmentation]:
     """Cut the text into fewer and more topics. Each cut has to be chunked, so a long text gets only two."""
-    topics = topics_of(result)
+    topics = result._without(result._chunk_cuts.continuations)
     counts = step_counts(topics)
     if len(result.text) > TITLING_BUDGET:
         counts = [max(1, len(topics) // 2), min(2 * len(topics), len(topics.document))]
@@ -79,7 +79,7 @@ def _describe_prefixes(measurer: ChunkMeasurer) -> list[dict[str, Any]]:
     ]
 
 
-def _describe_step(document: Document, topics: SegmentationData, chunks: list[ChunkSpan]) -> dict[str, Any]:
+def _describe_step(document: Document, topics: Segmentation, chunks: list[ChunkSpan]) -> dict[str, Any]:
     """Describe the chunks of one step for the page. A chunk has the title of the topic that it starts in."""
     topic_starts = [segment.start for segment in topics]
     return {
@@ -98,23 +98,21 @@ def _describe_step(document: Document, topics: SegmentationData, chunks: list[Ch
     }
 
 
-def _as_segments(
-    result: SegmentationData, document: Document, step: dict[str, Any], caps: ChunkLimits
-) -> SegmentationData:
+def _as_segments(result: Segmentation, document: Document, step: dict[str, Any], caps: ChunkLimits) -> Segmentation:
     """Make a result on the divided `document` whose segments are the chunks of `step`."""
     new_index = np.searchsorted(document.starts, result.document.starts)
     firsts = step["firsts"]
     continuations = frozenset(
         first for first, chunk in zip(firsts, step["chunks"], strict=True) if chunk["cut"] == "cap"
     )
-    return SegmentationData(
+    return Segmentation(
         document,
-        _divided_evidence(result.evidence, new_index, len(document)),
+        _divided_evidence(result._evidence, new_index, len(document)),
         boundaries=firsts[1:],
         model=result.model,
-        limits={},
+        limits=Limits(),
         titles=dict(zip(firsts, step["titles"], strict=True)),
-        edits=Edits(*(frozenset(new_index[sorted(sentences)].tolist()) for sentences in result.edits)),
+        edits=Edits(*(frozenset(new_index[sorted(sentences)].tolist()) for sentences in result._edits)),
         chunk_cuts=ChunkCuts(continuations, caps.overlap),
     )
 

@@ -9,12 +9,11 @@ from pathlib import PurePath
 from typing import Any
 
 from segue.cutting.limits import totals_for
-from segue.results import json_format
 from segue.results.edits import Edits
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.arrays import Floats, Ints
 from segue.support.files import encode
-from segue.writers import youtube
+from segue.writers import json_format, youtube
 from segue.writers.formats import check_document
 from segue.writers.records import compact_json
 from segue.writers.review.assets import asset, frame
@@ -32,19 +31,19 @@ _YOUTUBE_RULES = {
 }
 
 
-def page(result: SegmentationData) -> str:
+def page(result: Segmentation) -> str:
     """Write the review page of a result's segments."""
     document = result.document
     check_document("html", document)
     lengths = [
         length_limit(_UNITS[name[4:]], bound, name.startswith("max"), totals_for(document, name, bound))
-        for name, bound in result.limits.items()
+        for name, bound in result._limits.items()
         if name.startswith(("min_", "max_")) and len(document)
     ]
     marked = with_inferred_edits(result)
     steps = with_step_titles(marked, slider_steps(marked, step_counts(marked)))
-    described = [{"firsts": step.edges[:-1], "titles": step.titles} for step in steps]
-    return render(result, marked.edits, described, lengths)
+    described = [{"firsts": step._edges[:-1], "titles": step.titles} for step in steps]
+    return render(result, marked._edits, described, lengths)
 
 
 def length_limit(unit: str, bound: float, is_maximum: bool, totals: Ints | Floats, extra: int = 0) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def length_limit(unit: str, bound: float, is_maximum: bool, totals: Ints | Float
 
 
 def render(
-    result: SegmentationData,
+    result: Segmentation,
     edits: Edits,
     steps: Sequence[dict[str, Any]],
     lengths: list[dict[str, Any]],
@@ -73,8 +72,8 @@ def render(
     saved = json_format.to_data(result, with_sections=len(document.text) <= TITLING_BUDGET)
     times = document.time_edges if len(document) else None
     name = PurePath(document.source).name if document.source else "Segmentation"
-    pins = result.limits.get("at", ())
-    spans = pairwise(result.edges)
+    pins = result._limits.get("at", ())
+    spans = pairwise(result._edges)
     data = {
         # The browser stores edits under this id. It must stay as it is, or the edits stored so far are not found.
         "id": _digest(json.dumps(saved)),
@@ -83,16 +82,16 @@ def render(
         "stored": saved | {"segments": None},
         "sentences": document.sentences,
         "length": len(document.text),
-        "levels": result.levels.tolist(),
+        "levels": result._labels.levels.tolist(),
         "words": document.word_totals.tolist(),
         "times": None if times is None else times.tolist(),
         "steps": steps,
-        "openingStep": [step["firsts"] for step in steps].index(result.edges[:-1]),
+        "openingStep": [step["firsts"] for step in steps].index(result._edges[:-1]),
         "edits": {kind: sorted(sentences) for kind, sentences in edits._asdict().items()},
         "summaries": [
-            {"first": first, "end": end, "text": result.given_summaries[first]}
+            {"first": first, "end": end, "text": result._labels.summaries[first]}
             for first, end in spans
-            if first in result.given_summaries
+            if first in result._labels.summaries
         ],
         "lengths": lengths,
         "chunking": chunking,

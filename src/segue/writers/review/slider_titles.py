@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from segue.cutting import layout
 from segue.document import Document
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.titles import make_titles
 
 TITLING_BUDGET = 120_000  # characters that may be read to title the other steps
@@ -18,7 +18,7 @@ _EXCERPT_SHARE = 0.15  # of a very long text, which is read instead if that is m
 _OPENING_WORDS = 6
 
 
-def with_step_titles(result: SegmentationData, steps: Sequence[SegmentationData]) -> list[SegmentationData]:
+def with_step_titles(result: Segmentation, steps: Sequence[Segmentation]) -> list[Segmentation]:
     """Give a title to every segment of every step. `steps` run from the fewest segments, and include `result`."""
     others = [index for index, step in enumerate(steps) if step is not result]
     if not others:
@@ -32,29 +32,29 @@ def with_step_titles(result: SegmentationData, steps: Sequence[SegmentationData]
         lenders.append(_titled_from_excerpts(steps[-1], result))
     fixed = _fixed_titles(result)
     for index in set(others) - chosen:
-        titled[index] = steps[index].with_titles(_borrowed_titles(steps[index], lenders, fixed))
+        titled[index] = steps[index]._with_titles(_borrowed_titles(steps[index], lenders, fixed))
     return [titled.get(index, result) for index in range(len(steps))]
 
 
-def _keeping_given_titles(step: SegmentationData, result: SegmentationData) -> SegmentationData:
+def _keeping_given_titles(step: Segmentation, result: Segmentation) -> Segmentation:
     """A title that was given to the result stays with its boundary, since a person may have written it."""
-    return step.with_titles([result.given_titles.get(first) for first in step.edges[:-1]])
+    return step._with_titles([result._labels.given_titles.get(first) for first in step._edges[:-1]])
 
 
-def _fixed_titles(result: SegmentationData) -> dict[int, str]:
+def _fixed_titles(result: Segmentation) -> dict[int, str]:
     """Collect the titles that belong to a boundary, however long its segment is: headings and given titles."""
     document = result.document
     tops = layout.heading_tops(document).tolist()
     headings = {top: heading.title for top, heading in zip(tops, document.headings, strict=True) if heading.title}
-    own = {first: title for first, title in zip(result.edges, result.titles, strict=False) if first in headings}
-    return headings | own | result.given_titles
+    own = {first: title for first, title in zip(result._edges, result.titles, strict=False) if first in headings}
+    return headings | own | result._labels.given_titles
 
 
-def _titled_from_excerpts(step: SegmentationData, result: SegmentationData) -> SegmentationData:
+def _titled_from_excerpts(step: Segmentation, result: Segmentation) -> Segmentation:
     """Title each segment that the result lacks from its first few sentences."""
     document = step.document
-    own_titles = dict(zip(pairwise(result.edges), result.titles, strict=True))
-    new_spans = [span for span in pairwise(step.edges) if span not in own_titles]
+    own_titles = dict(zip(pairwise(result._edges), result.titles, strict=True))
+    new_spans = [span for span in pairwise(step._edges) if span not in own_titles]
     allowance = max(TITLING_BUDGET, _EXCERPT_SHARE * len(document.text)) / len(new_spans)
     prose = layout.prose(document).tolist()
     sentences: list[str] = []
@@ -68,18 +68,18 @@ def _titled_from_excerpts(step: SegmentationData, result: SegmentationData) -> S
         edges.append(len(sentences))
     new_titles = make_titles(Document.from_sentences(sentences, document.lang), edges, {})
     titles = own_titles | dict(zip(new_spans, new_titles, strict=True))
-    return step.with_titles([titles[span] for span in pairwise(step.edges)])
+    return step._with_titles([titles[span] for span in pairwise(step._edges)])
 
 
-def _borrowed_titles(step: SegmentationData, lenders: list[SegmentationData], fixed: dict[int, str]) -> list[str]:
+def _borrowed_titles(step: Segmentation, lenders: list[Segmentation], fixed: dict[int, str]) -> list[str]:
     """Give each segment the title of the lender's segment that overlaps it best, and use no title twice."""
-    titles = {first: fixed[first] for first in step.edges[:-1] if first in fixed}
+    titles = {first: fixed[first] for first in step._edges[:-1] if first in fixed}
     used = {title.lower() for title in titles.values()}
     offers = []
-    for first, end in pairwise(step.edges):
+    for first, end in pairwise(step._edges):
         for lender in lenders:
-            for index in range(bisect_right(lender.edges, first) - 1, bisect_left(lender.edges, end)):
-                other_first, other_end = lender.edges[index], lender.edges[index + 1]
+            for index in range(bisect_right(lender._edges, first) - 1, bisect_left(lender._edges, end)):
+                other_first, other_end = lender._edges[index], lender._edges[index + 1]
                 shared = min(end, other_end) - max(first, other_first)
                 covered = max(end, other_end) - min(first, other_first)
                 offers.append((shared / covered, first, lender.titles[index]))
@@ -87,7 +87,7 @@ def _borrowed_titles(step: SegmentationData, lenders: list[SegmentationData], fi
         if first not in titles and title.lower() not in used:
             titles[first] = title
             used.add(title.lower())
-    return [titles[first] if first in titles else _opening_words(step.document, first) for first in step.edges[:-1]]
+    return [titles[first] if first in titles else _opening_words(step.document, first) for first in step._edges[:-1]]
 
 
 def _opening_words(document: Document, sentence: int) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from segue.document import Document
+from segue.document import end_of_speech
 from segue.errors import InputError, OptionName
-from segue.results.segments import SegmentationData
+from segue.segmentation import Segmentation
 from segue.support.files import shorten
 
 LATEST_SECONDS = 1e7
@@ -34,22 +34,12 @@ class Chapter(NamedTuple):
     image: str | None = None
 
 
-Chaptered = SegmentationData | Sequence[Chapter]  # what the chapter formats are written from
-
-
-def end_of_speech(document: Document) -> float:
-    """Give the time at which a transcript ends, or refuse a text that has no times."""
-    if document.time_edges is None:
-        raise InputError(
-            "chapters need times, and this text has none; use a transcript with time stamps, or split it into "
-            "segments instead"
-        )
-    return float(document.time_edges[-1])
+Chaptered = Segmentation | Sequence[Chapter]  # what the chapter formats are written from
 
 
 def chapters_of(source: Chaptered) -> list[Chapter]:
     """List a result's chapters, or check a given list. A result's first chapter starts with the recording."""
-    if not isinstance(source, SegmentationData):
+    if not isinstance(source, Segmentation):
         return _completed(_checked(source))
     end_of_speech(source.document)
     starts = [source.document.origin, *(segment.start_time or 0.0 for segment in source[1:])]

@@ -1,35 +1,17 @@
 """The public choice of how segments are titled and summarised."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal, Protocol, Self, TypeVar
+from typing import Literal
 
-from segue.document import Document
 from segue.errors import InputError, OptionName
+from segue.segmentation import Segmentation
 from segue.support.files import shorten
 from segue.titles import heading_titles
 from segue.titles.outside import TitleCommand, ask
 from segue.titles.summaries import summaries_of
 
 _COMMAND_TIMEOUT, _LLM_TIMEOUT, _LONGEST_TIMEOUT = 30.0, 120.0, 86_400.0  # seconds
-
-
-class _Result(Protocol):
-    """What a titler needs of a `Segmentation`, which is defined in a layer above this one."""
-
-    document: Document
-    edges: list[int]
-    edits: Any
-    given_summaries: dict[int, str]
-
-    @property
-    def titles(self) -> list[str]: ...
-    def with_titles(self, titles: Sequence[str | None]) -> Self: ...
-    def with_summaries(self, summaries: Sequence[str | None]) -> Self: ...
-
-
-_ResultType = TypeVar("_ResultType", bound=_Result)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +87,7 @@ class Titler:
     def _command(self) -> TitleCommand:
         return TitleCommand.parse(self.title_command or "", self.title_timeout or _COMMAND_TIMEOUT)
 
-    def apply(self, result: _ResultType) -> _ResultType:
+    def apply(self, result: Segmentation) -> Segmentation:
         """Title and summarise a result's segments.
 
         Titles that were edited on the review page are kept, and so are headings, unless a program gives the titles.
@@ -126,9 +108,9 @@ class Titler:
             >>> titler = segue.Titler(llm="http://localhost:11434/v1", llm_model="llama3.2", summaries=True)
             >>> print(titler.apply(result).format("notes"))  # doctest: +SKIP
         """
-        if not hasattr(result, "with_titles"):
+        if not isinstance(result, Segmentation):
             raise InputError(f"expected a Segmentation, got {type(result).__name__}; call split() first")
-        document, edges = result.document, result.edges
+        document, edges = result.document, result._edges
         chat = None
         if self.llm is not None:
             from segue.llm.chat import ChatClient
@@ -138,28 +120,28 @@ class Titler:
             chat = ChatWriter(client, document, edges)
 
         if self.title_command is not None:
-            result = result.with_titles(_titles_from_command(self._command(), result))
+            result = result._with_titles(_titles_from_command(self._command(), result))
         elif self.titles == "written":
             from segue.titles.written.writer import write_titles
 
-            result = result.with_titles(write_titles(document, edges, result.titles, _kept(result)))
+            result = result._with_titles(write_titles(document, edges, result.titles, _kept(result)))
         elif chat is not None and self.titles is None:
-            result = result.with_titles(chat.titles(result.titles, _kept(result)))
+            result = result._with_titles(chat.titles(result.titles, _kept(result)))
 
         if self.summaries:
-            summaries = summaries_of(document, edges, result.given_summaries)
-            result = result.with_summaries(summaries if chat is None else chat.summaries(result.titles, summaries))
+            summaries = summaries_of(document, edges, result._labels.summaries)
+            result = result._with_summaries(summaries if chat is None else chat.summaries(result.titles, summaries))
         return result
 
 
-def _kept(result: _Result) -> set[int]:
+def _kept(result: Segmentation) -> set[int]:
     """Find the indices of the segments that a person titled, by a heading or by an edit."""
-    by_person = {*heading_titles(result.document), *result.edits.renamed}
-    return {index for index, first in enumerate(result.edges[:-1]) if first in by_person}
+    by_person = {*heading_titles(result.document), *result._edits.renamed}
+    return {index for index, first in enumerate(result._edges[:-1]) if first in by_person}
 
 
-def _titles_from_command(command: TitleCommand, result: _Result) -> list[str]:
+def _titles_from_command(command: TitleCommand, result: Segmentation) -> list[str]:
     text, offsets = result.document.text, result.document.edges
-    texts = (text[offsets[first] : offsets[end]] for first, end in pairwise(result.edges))
-    renamed = {index for index, first in enumerate(result.edges[:-1]) if first in result.edits.renamed}
+    texts = (text[offsets[first] : offsets[end]] for first, end in pairwise(result._edges))
+    renamed = {index for index, first in enumerate(result._edges[:-1]) if first in result._edits.renamed}
     return ask(command, zip(texts, result.titles, strict=True), renamed)
