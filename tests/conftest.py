@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 import textwrap
@@ -12,6 +13,15 @@ import segue
 from segue.cli import main
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="fail a skipped test, unless tests/skips.py allows it")
+
+
+def pytest_configure(config):
+    if config.getoption("--fail-on-skip"):
+        config.pluginmanager.register(runpy.run_path(str(Path(__file__).with_name("skips.py")))["FailOnSkip"]())
 
 
 @pytest.fixture(scope="session")

@@ -121,4 +121,6 @@ def warn(message: str) -> None:
 
 def missing_extra(need: str, extra: str) -> SegueError:
     """Make the error for a feature whose optional dependencies are not installed."""
-    return SegueError(f"{need} needs the '{extra}' extra: run  pip install \".[{extra}]\"  in your clone of Segue")
+    from segue.extras import install_command  # reading the package's metadata is slow to import
+
+    return SegueError(f"{need} needs the '{extra}' extra: run  {install_command(extra)}")

@@ -228,5 +228,5 @@ def test_haystack_refuses_what_it_cannot_honour(arguments):
 def test_a_missing_extra_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "langchain_text_splitters", None)
     monkeypatch.delitem(sys.modules, "segue.integrations.langchain", raising=False)
-    with pytest.raises(segue.SegueError, match=r'pip install ".\[langchain\]"'):
+    with pytest.raises(segue.SegueError, match=r"'langchain' extra: run .*langchain-text-splitters"):
         integrations.SegueTextSplitter()

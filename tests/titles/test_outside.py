@@ -1,4 +1,5 @@
 import random
+import shutil
 import subprocess
 import sys
 
@@ -47,3 +48,8 @@ def test_splitting_undoes_the_way_that_python_joins_arguments_for_windows():
     for _ in range(500):
         arguments = ["".join(rng.choices('a "\\\t', k=rng.randrange(6))) for _ in range(3)]
         assert split_windows_command(subprocess.list2cmdline(arguments)) == arguments
+
+
+def test_the_program_is_started_by_the_name_that_was_found(monkeypatch):
+    monkeypatch.setattr(shutil, "which", {"titler": sys.executable}.get)
+    assert TitleCommand(["titler", "-c", "print('Found')"], 30)("text") == "Found"

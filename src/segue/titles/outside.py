@@ -123,13 +123,14 @@ class TitleCommand:
 
     def _run(self, text: str) -> str:
         program = self.arguments[0]
-        if not shutil.which(program):
+        path = shutil.which(program)  # Windows starts a .cmd or .bat program only by its whole name
+        if path is None:
             raise OSError(f"there is no program {program!r}")
         # With files in place of pipes, a program that never reads, or whose child outlives it, cannot block us.
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as answer:
             given.write(encode(text))
             given.seek(0)
-            process = subprocess.Popen(self.arguments, stdin=given, stdout=answer, start_new_session=True)
+            process = subprocess.Popen([path, *self.arguments[1:]], stdin=given, stdout=answer, start_new_session=True)
             try:
                 if status := process.wait(self.timeout):
                     raise OSError(f"{program} ended with status {status}")

@@ -97,5 +97,5 @@ def test_refusals(cli, whisper, episode, tmp_path):
 
 def test_without_the_extra_the_error_says_how_to_install_it(episode, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(segue.SegueError, match=r"pip install .*audio"):
+    with pytest.raises(segue.SegueError, match=r"audio. extra: run .*faster-whisper"):
         segue.read(episode)
