@@ -1,7 +1,7 @@
 """The two types that every reader works with: an input, and a row of the table of input formats."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from segue.errors import InputError
 from segue.readers.decoding import decode_file
-from segue.support.files import AnyPath, opened, read_bytes
+from segue.support.files import AnyPath, as_path, opened, read_bytes
 
 if TYPE_CHECKING:
     from segue.document import Document
@@ -36,6 +36,7 @@ class Input:
         encoding: The encoding that the user named, if any.
         lang: The language that the user named, if any.
         whisper_model: For a recording, the Whisper model that the user named, if any.
+        whisper_names: For a recording, the names that Whisper should know how to spell.
     """
 
     def __init__(
@@ -48,12 +49,14 @@ class Input:
         encoding: str | None = None,
         lang: str | None = None,
         whisper_model: str | None = None,
+        whisper_names: str | Sequence[str] | None = None,
     ) -> None:
         self.name = name
         self.path = path
         self.encoding = encoding
         self.lang = lang
         self.whisper_model = whisper_model
+        self.whisper_names = whisper_names
         self.decoded_as: str | None = None  # the encoding in which `text` was read, once it has been
         self.suffix = os.path.splitext(name)[1].lower()
         self.is_string = text is not None
@@ -72,7 +75,7 @@ class Input:
     @cached_property
     def head(self) -> bytes:
         """The first bytes, which hold a binary format's signature."""
-        if self._data is None and self.path is not None and os.path.isfile(self.path):
+        if self._data is None and self.path is not None and os.path.isfile(as_path(self.path)):
             with opened(self.path) as file:
                 return file.read(HEAD_BYTES)
         return self.data[:HEAD_BYTES]  # a pipe can be read only once, so it is read whole

@@ -1,7 +1,7 @@
 """Turns a recording into a document, and keeps its transcript so that Whisper runs only once.
 
-A transcript is stored under a hash of the recording's content, the model and the language that was asked for. It has
-the shape of Whisper's own JSON, so other programs can read it too.
+A transcript is stored under a hash of the recording's content, the model, and the language and names that were given.
+It has the shape of Whisper's own JSON, so other programs can read it too.
 """
 
 import hashlib
@@ -9,20 +9,23 @@ import io
 import json
 import logging
 import os
-from pathlib import Path
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from segue.document import Document
-from segue.errors import InputError
+from segue.errors import InputError, OptionName, warn
 from segue.readers.inputs import Input
 from segue.readers.recordings.whisper import transcribe
 from segue.readers.recordings.whisper_models import WhisperChoice
 from segue.readers.transcripts.cues import Cue, SkippedCues, assemble
 from segue.support.cache import cache_folder, keep
-from segue.support.files import as_path, encode, opened
+from segue.support.files import as_path, encode, opened, shorten
 from segue.support.media import content_hash
+from segue.text.characters import without_surrogates
 
-VERSION = 1
+VERSION = 2
 logger = logging.getLogger(__name__)
 
 
@@ -30,37 +33,47 @@ def read_recording(source: Input) -> Document:
     """Read audio or video as a transcript in which every word has its times."""
     if source.is_string:
         raise InputError("a recording cannot be given as a str: pass its path to segue.read")
-    model = WhisperChoice.named(source.whisper_model)
     if source.path is not None and os.path.isfile(as_path(source.path)):
         with opened(source.path) as file:
-            cues = _spoken_words(file, source, model)
+            cues, faults = _transcript(file, source)
     else:
-        cues = _spoken_words(io.BytesIO(source.data), source, model)
+        cues, faults = _transcript(io.BytesIO(source.data), source)
+    for fault in faults:
+        warn(f"{source.name}: {fault}")
     if not any(character.isalnum() for cue in cues for character in cue.text):
         raise InputError(f"{source.name}: Whisper heard no speech in it; check that it is the right recording")
     return assemble(cues, SkippedCues(source.name), "a recording", source.lang)
 
 
-def _spoken_words(file: BinaryIO, source: Input, model: WhisperChoice) -> list[Cue]:
-    key = hashlib.sha256(json.dumps([content_hash(file), model.identity, source.lang]).encode()).hexdigest()
+def _transcript(file: BinaryIO, source: Input) -> tuple[list[Cue], list[str]]:
+    """Give the words and the faults of a recording. A transcript that is missing, damaged or old is made again."""
+    model, names = WhisperChoice.named(source.whisper_model), _as_prompt(source.whisper_names)
+    key = hashlib.sha256(json.dumps([content_hash(file), model.identity, source.lang, names]).encode()).hexdigest()
     path = cache_folder("transcripts") / f"{key[:32]}.json"
-    if (cues := _load(path)) is not None:
-        return cues
-    transcript = {"version": VERSION, "whisper_model": model.name, **transcribe(file, source.name, model, source.lang)}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        if (transcript := json.loads(path.read_bytes()))["version"] == VERSION:
+            return list(_cues(transcript)), list(transcript["faults"])
+    heard = transcribe(file, source.name, model, source.lang, names)
+    transcript = {"version": VERSION, "whisper_model": model.name, **heard}
     if keep(path, encode(json.dumps(transcript, ensure_ascii=False))):
         logger.info("The transcript is kept in %s.", path)
-    return _cues(transcript)
+    return list(_cues(transcript)), heard["faults"]
 
 
-def _load(path: Path) -> list[Cue] | None:
-    """Load a stored transcript. One that is missing, damaged or of another version is simply made again."""
-    try:
-        transcript = json.loads(path.read_bytes())
-        return _cues(transcript) if transcript["version"] == VERSION else None
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+def _as_prompt(names: object) -> str | None:
+    """Write the user's names as a sentence. Whisper copies the style of its prompt, punctuation included."""
+    given = [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
+    if not all(isinstance(name, str) for name in given):
+        raise InputError(OptionName("whisper_names", shorten(names)), " is not valid; give a list of strings")
+    listed = [" ".join(name.split()) for name in re.split(r"[,\r\n]", ",".join(given)) if name.strip()]
+    return without_surrogates(", ".join(listed).rstrip(".")) + "." if listed else None
 
 
-def _cues(transcript: dict[str, Any]) -> list[Cue]:
-    words = (word for segment in transcript["segments"] for word in segment["words"])
-    return [Cue(str(word["word"]), float(word["start"]), float(word["end"])) for word in words]
+def _cues(transcript: dict[str, Any]) -> Iterator[Cue]:
+    """Give a cue for each word. A change of sound track is a change of speaker."""
+    track = None
+    for segment in transcript["segments"]:
+        for index, word in enumerate(segment["words"]):
+            text, start, end = str(word["word"]), float(word["start"]), float(word["end"])
+            yield Cue(text, start, end, turn=track not in (None, segment["track"]), continues=index > 0)
+            track = segment["track"]

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from segue.errors import InputError, warn
-
 if TYPE_CHECKING:
     from av.container import InputContainer
 
@@ -20,50 +18,58 @@ _GAP_SECONDS, _LONGEST_GAP_SECONDS = 0.25, 600  # a longer jump in the time stam
 Samples = NDArray[np.float32]
 
 
-def blocks(container: "InputContainer", name: str) -> Iterator[tuple[float, Samples]]:
-    """Give the sound as consecutive blocks of mono samples, each with its start in seconds."""
+def blocks(container: "InputContainer", track: int, damaged: list[float]) -> Iterator[tuple[float, Samples]]:
+    """Give a sound track as consecutive blocks of mono samples, each with its start in seconds.
+
+    The time of each packet that cannot be decoded is added to `damaged`.
+    """
     pieces: list[Samples] = []
     held = done = 0
-    for piece in _samples(container, name):
+    for piece in _samples(container, track, damaged):
         pieces.append(piece)
         held += len(piece)
         if held >= BLOCK_SECONDS * SAMPLE_RATE:
             sound = np.concatenate(pieces)
             end = _quietest(sound)
             pieces, held = [sound[end:].copy()], held - end
-            yield done / SAMPLE_RATE, sound[:end]
+            yield done / SAMPLE_RATE, _mono(sound[:end])
             done += end
     if held:
-        yield done / SAMPLE_RATE, np.concatenate(pieces)
+        yield done / SAMPLE_RATE, _mono(np.concatenate(pieces))
 
 
 def _quietest(sound: Samples) -> int:
     """Find the middle of the quietest quarter of a second near the end."""
     searched = _SEARCH_SECONDS * SAMPLE_RATE
-    loudness = np.abs(sound[-searched:]).reshape(-1, _QUIET_SAMPLES).sum(axis=1)
+    loudness = np.abs(sound[-searched:]).reshape(-1, 2 * _QUIET_SAMPLES).sum(axis=1)
     return len(sound) - searched + int(loudness.argmin()) * _QUIET_SAMPLES + _QUIET_SAMPLES // 2
 
 
-def _samples(container: "InputContainer", name: str) -> Iterator[Samples]:
-    """Decode the main sound track. Silence fills any gap in it, so that the times stay those of a player."""
+def _mono(stereo: Samples) -> Samples:
+    """Mix two channels. In any second in which they are in opposite phase, and so would cancel, one is inverted."""
+    left, right = stereo.T
+    total, difference = (left + right) / 2, (left - right) / 2
+    seconds = np.arange(0, len(stereo), SAMPLE_RATE)
+    is_opposed = np.add.reduceat(np.abs(difference), seconds) > 2 * np.add.reduceat(np.abs(total), seconds)
+    return np.where(is_opposed.repeat(SAMPLE_RATE)[: len(stereo)], difference, total)
+
+
+def _samples(container: "InputContainer", track: int, damaged: list[float]) -> Iterator[Samples]:
+    """Decode a track, with a column for each of two channels. Silence fills any gap, so the times stay a player's."""
     import av
 
-    if not container.streams.audio:
-        raise InputError(f"{name}: has no sound track; check that it is the right recording")
-    tracks = container.streams.audio
-    track = next((track for track in tracks if track.disposition & av.stream.Disposition.default), tracks[0])
     clock = (container.start_time or 0) / av.time_base  # the time stamp that the next frame should have
-    resampler, shape, damaged = None, None, 0
-    for packet in container.demux(track):
+    resampler, shape, first = None, None, clock
+    for packet in container.demux(container.streams.audio[track]):
         try:
             frames = packet.decode()
         except av.FFmpegError:
-            damaged += 1
+            damaged.append(max(0.0, clock - first))
             continue
         for frame in frames:
             start = clock if frame.time is None else frame.time
             if _GAP_SECONDS < start - clock < _LONGEST_GAP_SECONDS:
-                yield np.zeros(round((start - clock) * SAMPLE_RATE), np.float32)
+                yield np.zeros((round((start - clock) * SAMPLE_RATE), 2), np.float32)
                 clock = start
             elif abs(start - clock) > _GAP_SECONDS:
                 clock = start
@@ -71,8 +77,6 @@ def _samples(container: "InputContainer", name: str) -> Iterator[Samples]:
             # Files that were joined end to end can change their sample rate or channels half-way.
             if resampler is None or shape != (frame.format.name, frame.layout.name, frame.sample_rate):
                 shape = frame.format.name, frame.layout.name, frame.sample_rate
-                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+                resampler = av.AudioResampler("flt", "stereo", SAMPLE_RATE)
             for resampled in resampler.resample(frame):
-                yield np.asarray(resampled.to_ndarray()[0], np.float32)
-    if damaged > 1:  # a single bad packet is usually a tag at the end of the file
-        warn(f"{name}: skipped {damaged:,} damaged pieces of its sound; words may be missing there")
+                yield np.asarray(resampled.to_ndarray(), np.float32).reshape(-1, 2)

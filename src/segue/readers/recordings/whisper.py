@@ -1,89 +1,119 @@
 """Transcribes a recording with faster-whisper, which runs Whisper on CTranslate2 and needs no torch."""
 
 import logging
-import os
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from segue.errors import InputError, ModelError, OptionName, missing_extra
-from segue.readers.recordings.sound import SAMPLE_RATE, blocks
+from segue.errors import InputError, ModelError, OptionName
+from segue.readers.recordings.listening import Listener, TimedWord, moved
+from segue.readers.recordings.sound import blocks
+from segue.readers.recordings.speech import Span, import_faster_whisper, tracks_with_speech
 from segue.readers.recordings.whisper_models import WhisperChoice
 from segue.support.durations import format_time
-from segue.support.media import duration_of, open_recording
+from segue.support.media import open_recording
+from segue.support.media_damage import examine
 from segue.support.progress import progress_bar
-from segue.text.characters import is_cjk
+from segue.text.sentences import ends_sentence
+
+# The languages that Whisper knows by another code than the usual one, or that have an older code too.
+_WHISPER_CODES = {"nb": "no", "nob": "no", "jv": "jw", "fil": "tl", "cmn": "zh", "iw": "he", "in": "id", "ji": "yi"}
+_MOST_NAME_TOKENS = 223  # faster-whisper would silently drop the rest
+_SEGMENT_PAUSE = 1.0  # seconds
+_LEAST_REPORTED = 3.0  # seconds of speech without words; less is usually a laugh or a hesitation
+_REPORTED_PLACES = 5
 
 logger = logging.getLogger(__name__)
 
 
-def transcribe(file: BinaryIO, name: str, choice: WhisperChoice, lang: str | None) -> dict[str, Any]:
-    """Give the language and the timed segments and words of a recording, in the shape of Whisper's JSON."""
-    segments = []
+def transcribe(file: BinaryIO, name: str, choice: WhisperChoice, lang: str | None, names: str | None) -> dict[str, Any]:
+    """Give a recording's language and timed words in the shape of Whisper's JSON, and `faults` to warn of."""
+    tracks = tracks_with_speech(file, name)  # first, so that a file without sound is refused before any download
+    _, duration, fault = examine(file, name)
+    listener = _listener(choice, lang, names)
+    logger.info("Transcribing %s (%s) with Whisper %s.", name, format_time(duration), choice.name)
+    segments, unheard, damaged = [], [], list[float]()
+    for track in tracks:
+        with progress_bar("Transcribing", "s", round(duration)) as advance:
+            words, missed = _hear_track(file, name, track, listener, advance, damaged)
+        segments += [_segment(group, track) for group in _sentences(words)]
+        unheard += [(start, end) for start, end in missed if end - start >= _LEAST_REPORTED]
+    if len(damaged) > 1:  # a single bad packet is usually a tag at the end of the file
+        fault = fault or f"is damaged at {format_time(min(damaged))}"
+    faults = [f"{fault}, so words may be missing; get a whole copy of it"] if fault else []
+    if unheard:
+        places = [f"{format_time(start)}–{format_time(end)}" for start, end in sorted(unheard)[:_REPORTED_PLACES]]
+        more = f" and in {len(unheard) - len(places):,} more places" if len(unheard) > len(places) else ""
+        faults.append(
+            f"has a voice at {', '.join(places)}{more}, in which Whisper heard no words; if that is speech, try a "
+            "larger model"
+        )
+    return {"language": listener.lang, "segments": sorted(segments, key=lambda row: row["start"]), "faults": faults}
+
+
+def _hear_track(
+    file: BinaryIO, name: str, track: int, listener: Listener, advance: Callable[[float], object], damaged: list[float]
+) -> tuple[list[TimedWord], list[Span]]:
+    """Give a sound track's words, and the stretches of speech that have none."""
+    words, unheard, shown = [], [], 0
     with open_recording(file, name) as container:
-        duration = duration_of(container)
-        with progress_bar("Transcribing", "s", duration and round(duration)) as advance:
-            shown = 0
-            for block_start, sound in blocks(container, name):
-                model = _load(choice)  # only now, so that a file without sound is refused before any download
-                if not block_start:
-                    _check_language(model, choice, lang)
-                    length = f" ({format_time(duration)})" if duration else ""
-                    logger.info("Transcribing %s%s with Whisper %s.", name, length, choice.name)
-                # Without sampling, the same recording always gives the same words. Without the previous text as a
-                # prompt, one misheard passage cannot repeat itself through the rest.
-                heard, details = model.transcribe(
-                    sound,
-                    language=lang,
-                    temperature=0.0,
-                    condition_on_previous_text=False,
-                    word_timestamps=True,
-                    vad_filter=True,
-                )
-                for segment in heard:
-                    lang = details.language  # the first speech decides for the whole recording
-                    if words := _whole_words(segment.words, block_start):
-                        times = {"start": words[0]["start"], "end": words[-1]["end"]}
-                        segments.append({**times, "text": segment.text.strip(), "words": words})
-                    reached = int(block_start + min(segment.end, len(sound) / SAMPLE_RATE))
-                    advance(reached - shown)
-                    shown = reached
-    return {"language": lang, "segments": segments}
+        for offset, sound in blocks(container, track, damaged):
+            heard = []
+            for word in listener.words(sound):
+                heard.append(word)
+                advance(int(offset + word.end) - shown)
+                shown = int(offset + word.end)
+            heard, missed = listener.completed(heard, sound)
+            words += [moved(word, offset) for word in heard]
+            unheard += [(offset + start, offset + end) for start, end in missed]
+    return words, unheard
+
+
+def _sentences(words: list[TimedWord]) -> Iterator[list[TimedWord]]:
+    """Group words up to the end of a sentence or a pause. Another track's speech may come between two groups."""
+    first = 0
+    for end, word in enumerate(words, 1):
+        if end == len(words) or ends_sentence(word.word) or words[end].start - word.end >= _SEGMENT_PAUSE:
+            yield words[first:end]
+            first = end
+
+
+def _segment(words: list[TimedWord], track: int) -> dict[str, Any]:
+    return {
+        "start": words[0].start,
+        "end": words[-1].end,
+        "text": "".join(word.word for word in words),
+        "track": track,
+        "words": [word._asdict() for word in words],
+    }
+
+
+def _listener(choice: WhisperChoice, lang: str | None, names: str | None) -> Listener:
+    """Load the model, and refuse a language or a list of names that it cannot take."""
+    model, code = _load(choice), lang and _WHISPER_CODES.get(lang, lang)
+    if code is not None and code not in model.supported_languages:
+        raise InputError(
+            OptionName("lang", lang), f" is not a language of Whisper {choice.name}; choose another model or language"
+        )
+    if (
+        names
+        and (tokens := len(model.hf_tokenizer.encode(" " + names, add_special_tokens=False).ids)) > _MOST_NAME_TOKENS
+    ):
+        raise InputError(
+            OptionName("whisper_names"),
+            f" takes {tokens:,} tokens, and Whisper has room for {_MOST_NAME_TOKENS}; list only the names that it "
+            "mishears",
+        )
+    return Listener(model, code, names)
 
 
 @lru_cache(maxsize=1)
 def _load(choice: WhisperChoice) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the voice detector imports ONNX Runtime, which reads this once
-    try:
-        from faster_whisper import WhisperModel
-    except ImportError:
-        raise missing_extra("transcribing a recording", "audio") from None
+    faster_whisper = import_faster_whisper()
     folder = choice.runnable_folder()
     try:
-        return WhisperModel(str(folder), device="cpu", compute_type="int8")
+        return faster_whisper.WhisperModel(str(folder), device="cpu", compute_type="int8")
     except Exception as error:  # CTranslate2 and tokenizers raise no class of their own
         raise ModelError(
             f"{folder}: cannot be loaded as a Whisper model ({error}); delete it and get it again"
         ) from None
-
-
-def _check_language(model: Any, choice: WhisperChoice, lang: str | None) -> None:
-    if lang is not None and lang not in model.supported_languages:
-        raise InputError(
-            OptionName("lang", lang), f" is not a language of Whisper {choice.name}; choose another model or language"
-        )
-
-
-def _whole_words(pieces: list[Any], offset: float) -> list[dict[str, Any]]:
-    """Join the pieces in which Whisper times some words, such as "peer", "-to" and "-peer"."""
-    words: list[dict[str, Any]] = []
-    for piece in pieces:
-        text, start, end = piece.word.strip(), round(offset + piece.start, 2), round(offset + piece.end, 2)
-        if not text:
-            continue
-        # Chinese and Japanese have no spaces to go by, so their pieces stay apart and keep their own times.
-        both_cjk = bool(words) and is_cjk(words[-1]["word"][-1]) and is_cjk(text[0])
-        if words and not piece.word[0].isspace() and not both_cjk:
-            words[-1].update(word=words[-1]["word"] + text, end=end)
-        else:
-            words.append({"word": text, "start": start, "end": end})
-    return words
