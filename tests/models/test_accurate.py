@@ -10,8 +10,9 @@ import pytest
 
 import segue
 from segue.models.bundled import BUNDLED
+from segue.models.folder import ModelFolder
 from segue.models.neural import OWN_ENCODER, bundled
-from segue.models.passage_encoder import WIDTH, parts
+from segue.models.own_encoder import WIDTH, parts
 
 GERMAN = "Der Hund ist nicht in dem Haus. Die Katze und das Kind sind auf der Wiese."
 
@@ -63,6 +64,20 @@ def test_the_encoder_describes_every_sentence(sentences):
     found = bundled("accurate").open_encoder().embed(bundled().table.tokenize(sentences))
     assert found.shape == (len(sentences), WIDTH)
     assert np.isfinite(found).all()
+
+
+def test_any_number_of_cores_gives_the_same_descriptions(article, monkeypatch):
+    tokens, found = bundled().table.tokenize(article.splitlines()), []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        found.append(bundled("accurate").open_encoder().embed(tokens))
+    np.testing.assert_array_equal(*found)
+
+
+def test_the_files_are_read_once_for_any_number_of_recordings(talk, monkeypatch):
+    first = segue.make_chapters(talk.document)
+    monkeypatch.setattr(ModelFolder, "read", lambda _, name: pytest.fail(f"{name} was read again"))
+    assert segue.make_chapters(talk.document).boundaries == first.boundaries
 
 
 def test_paragraphs_are_used(accurate, article):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import segue
+from segue.models.frozen_encoder import WIDTH, FrozenEncoder
 from segue.models.neural import bundled
 
 
@@ -64,14 +65,41 @@ def test_the_bundled_weights_find_the_topics_of_a_small_sample(root, segmenter):
 @pytest.mark.parametrize(
     ("name", "hash"),
     [
-        ("fast-1", "7083a5d7f0ae1f17"),
-        ("accurate-1", "25a6ab6225d5ca15"),
-        ("accurate-2", "44c8e349220b5b3e"),
         ("accurate-3", "03e0b8425f5c93b5"),
     ],
 )
 def test_a_numbered_name_always_means_the_same_weights(name, hash):
     assert segue.load(name).split("One.").model == (name, hash)
+
+
+@pytest.mark.parametrize(("name", "successor"), [("fast-1", "fast"), ("accurate-2", "accurate")])
+def test_the_name_of_replaced_weights_says_what_to_use(name, successor):
+    with pytest.raises(
+        segue.ModelError, match=f"{name}.* use '{successor}', or keep earlier weights as a model folder"
+    ):
+        segue.load(name)
+
+
+@pytest.mark.parametrize("name", ["model-v1", "model-v1-frozen-encoder"])
+def test_a_folder_without_constants_keeps_its_cuts(root, talk, monkeypatch, name):
+    """The first network is recurrent, and the second convolutional. Its encoder's vectors are made up here."""
+    monkeypatch.setattr(FrozenEncoder, "_run", lambda _, ids: np.cos(ids.sum() * np.arange(WIDTH))[None])
+    segmenter = segue.load(root / "tests/data" / name)
+    cuts = {size: segmenter.split(talk.document, granularity=size).boundaries for size in ("coarse", "normal", "fine")}
+    cuts["chapters"] = segue.make_chapters(talk.document, segmenter=segmenter, youtube=False).boundaries
+    assert cuts == json.loads((root / "tests/data/model-v1-cuts.json").read_text())[name]
+
+
+def test_a_folder_is_cut_by_the_constants_in_its_config(folder, segmenter, article):
+    edit_config(folder, lambda config: config.update(decision={"break_even": 5}))
+    assert len(segue.load(folder).split(article)) == 1 < len(segmenter.split(article))
+
+
+@pytest.mark.parametrize("constants", [[], {"gather": "wide"}, {"fine": 1}, {"words_per_topic": 0}, {"speed": 1}])
+def test_constants_that_are_not_valid(folder, constants):
+    edit_config(folder, lambda config: config.update(decision=constants))
+    with pytest.raises(segue.ModelError, match=r"the constants in config\.json are not valid"):
+        segue.load(folder)
 
 
 @pytest.mark.slow

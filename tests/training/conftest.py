@@ -5,14 +5,17 @@ import random
 
 import pytest
 
+import segue
+from segue.models.neural import find_model
+
 TOPICS = ["tide reef shore boat", "lamp lens beam oil", "puffin seal nest egg", "tour ticket bus museum"]
 RECIPE = """
 name = "tiny"
 window = 32
 sources = [{{ name = "made", share = 1, speech = true, joined = 0.2, interviews = 1 }}]
 table = {{ teacher = '{}', width = 8 }}
-network = {{ hidden = 8, cue_tokens = 20 }}
-schedule = {{ steps = 60, batch = 150, rate = 0.02, check_every = 20 }}
+network = {{ hidden = 16, layers = 3, cue_tokens = 20 }}
+schedule = {{ steps = 60, batch = 150, rate = 0.02, check_every = 20, average = 0.1 }}
 """
 
 
@@ -47,3 +50,14 @@ def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def tiny(folder):
+    """A tiny trained model's folder, and the torch network that was exported to it."""
+    from segue.training.network import run
+
+    exported, to_onnx = [], run.to_onnx
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "to_onnx", lambda network: exported.append(network) or to_onnx(network))
+        return find_model(segue.train(folder, output=folder / "model", recipe=folder / "tiny.toml")), exported[0]

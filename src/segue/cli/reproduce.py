@@ -15,7 +15,7 @@ def reproduce(
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to keep the results.")],
     preset: Annotated[str, Option(metavar="NAME", help="small, paper, or a TOML file.")] = "small",
     only: Annotated[
-        list[str] | None, Option(metavar="JOBS", help="xing, yu, fast, or a pattern such as 'choi.*'. Repeatable.")
+        list[str] | None, Option(metavar="JOBS", help="xing, yu, or a pattern such as 'choi.*'. Repeatable.")
     ] = None,
     whole_grids: Annotated[bool, Option("--whole-grids", help="Run all 16 LSTM sizes, not just 4.")] = False,
     device: options.TrainingDevice = "cpu",

@@ -1,5 +1,6 @@
 """The names of the models in the package. Importing this module loads nothing else."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,22 +17,10 @@ class BundledModel(NamedTuple):
 
 # These names always mean the newest weights.
 ALIASES = {"fast": BundledModel("fast", MULTILINGUAL), "accurate": BundledModel("accurate", MULTILINGUAL)}
-# These always mean the same weights, so that earlier results can be repeated and interrupted runs finished.
-VERSIONS = {
-    "fast-1": BundledModel("fast-1", "fast-multilingual-1"),
-    "fast-2": BundledModel("fast", MULTILINGUAL),
-    "accurate-1": BundledModel("accurate-1", "fast-multilingual-1"),
-    "accurate-2": BundledModel("accurate-2", MULTILINGUAL),
-    "accurate-3": BundledModel("accurate", MULTILINGUAL),
-}
+# The names of those weights. A name never means other weights: once they are replaced, it is refused.
+VERSIONS = {"fast-2": ALIASES["fast"], "accurate-3": ALIASES["accurate"]}
 # The package holds each table of static embeddings once. These folders read the table of another.
-TABLE_FOLDERS = {
-    "accurate": "fast",
-    "accurate-1": "fast",
-    "accurate-2": "fast",
-    "fast-1": "fast",
-    "fast-multilingual-1": MULTILINGUAL,
-}
+TABLE_FOLDERS = {"accurate": "fast"}
 
 
 def bundled_model(name: object) -> BundledModel | None:
@@ -41,3 +30,9 @@ def bundled_model(name: object) -> BundledModel | None:
     if name in VERSIONS and not Path(name).is_dir():
         return VERSIONS[name]
     return ALIASES.get(name)
+
+
+def successor(name: object) -> str | None:
+    """Give the alias to use in place of a numbered name such as "fast-1", or None for any other name."""
+    found = re.fullmatch(r"(fast|accurate)(-multilingual)?-\d+", name) if isinstance(name, str) else None
+    return found[1] if found else None

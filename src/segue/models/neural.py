@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from segue.errors import ModelError
-from segue.models.bundled import BUNDLED, MULTILINGUAL, TABLE_FOLDERS, bundled_model
+from segue.models.bundled import BUNDLED, MULTILINGUAL, TABLE_FOLDERS, bundled_model, successor
+from segue.models.constants import RECURRENT_DECISION, ChapterConstants, DecisionConstants, with_stored
 from segue.models.embeddings import StaticEmbeddings
-from segue.models.encoder import NAME as ENCODER
-from segue.models.encoder import Encoder
 from segue.models.folder import CONFIG, ModelFolder, open_folder, write_folder
-from segue.models.passage_encoder import GRAPH, PassageEncoder
+from segue.models.frozen_encoder import NAME as ENCODER
+from segue.models.frozen_encoder import FrozenEncoder
+from segue.models.own_encoder import GRAPH, OwnEncoder
 from segue.support.files import AnyPath, as_path, shorten
 from segue.text.languages import ENGLISH
 from segue.text.tokenizer import Tokenizer
@@ -27,12 +28,30 @@ _TABLE_FILES = _TOKENIZER, _CODES, _WEIGHTS = "tokenizer.json", "table.npy", "to
 @dataclass(frozen=True)
 class NeuralFolder(ModelFolder):
     window: int  # the most sentences that the network reads at once
-    encoder: str | None = None  # the file of its own encoder, or the name of the downloaded one
+    encoder: str | None  # the file of its own encoder, or the name of the downloaded one
+    decision: DecisionConstants
+    chapters: ChapterConstants
 
-    def open_encoder(self, device: str = "cpu") -> Encoder | PassageEncoder | None:
+    @property
+    def constants(self) -> dict[str, dict[str, float]]:
+        """The constants as a config holds them."""
+        return {"decision": self.decision._asdict(), "chapters": self.chapters._asdict()}
+
+    def open_encoder(self, device: str = "cpu") -> FrozenEncoder | OwnEncoder | None:
+        """Give the folder's encoder, if it has one. It is loaded once for each device, however many use it."""
         if self.encoder is None:
             return None
-        return PassageEncoder(self, device) if self.encoder == OWN_ENCODER else Encoder(device)
+        encoder = OwnEncoder(self, device) if self.encoder == OWN_ENCODER else FrozenEncoder(device)
+        return self._encoders.setdefault(device, encoder)
+
+    @cached_property
+    def _encoders(self) -> dict[str, FrozenEncoder | OwnEncoder]:
+        return {}
+
+    @cached_property
+    def network(self) -> Any:
+        """The ONNX session of the network."""
+        return self.session(NETWORK)
 
     @cached_property
     def table(self) -> StaticEmbeddings:
@@ -55,6 +74,11 @@ def find_folder(model: AnyPath) -> ModelFolder:
     if named := bundled_model(model):
         return bundled(named.english)
     if not isinstance(model, str | os.PathLike) or not os.path.exists(as_path(model) / CONFIG):
+        if alias := successor(model):
+            raise ModelError(
+                f"the weights {model!r} are not in this version of Segue: use {alias!r}, or keep earlier weights as "
+                "a model folder, as CHANGELOG.md shows under Upgrading"
+            )
         raise ModelError(
             f"there is no model {shorten(str(model), 200)}: use 'fast', 'accurate', a method such as 'texttiling', "
             f"or the path of a folder that segue train wrote, with its {CONFIG}"
@@ -68,7 +92,13 @@ def find_folder(model: AnyPath) -> ModelFolder:
         raise folder.damaged(f"{CONFIG} lacks a valid window, or does not list its files")
     if encoder not in (None, ENCODER, OWN_ENCODER):
         raise ModelError(f"{model}: needs the encoder {shorten(encoder)}, which this Segue lacks; upgrade Segue")
-    return NeuralFolder(folder.path, folder.name, folder.method, folder.hashes, window, encoder)
+    try:
+        defaults = RECURRENT_DECISION if folder.method == RECURRENT else DecisionConstants()
+        decision = with_stored(defaults, config.get("decision", {}))
+        chapters = with_stored(ChapterConstants(), config.get("chapters", {}))
+    except ValueError as error:
+        raise folder.damaged(f"the constants in {CONFIG} are not valid: {shorten(str(error))}") from None
+    return NeuralFolder(folder.path, folder.name, folder.method, folder.hashes, window, encoder, decision, chapters)
 
 
 def find_model(model: AnyPath) -> NeuralFolder:
@@ -95,7 +125,6 @@ def fast_for(lang: str) -> NeuralFolder:
 def write_model(
     path: Path,
     name: str,
-    method: str,
     table: StaticEmbeddings,
     network: bytes,
     encoder: bytes | str | None = None,
@@ -103,12 +132,12 @@ def write_model(
 ) -> None:
     """Write a model folder.
 
-    `encoder` is the graph of its own encoder, or the name of the downloaded one. `config` holds its `window`, and a
-    record of its `training`.
+    `encoder` is the graph of its own encoder, or the name of the downloaded one. `config` holds its `window`, its
+    constants, and a record of its `training`.
     """
     files = {_TOKENIZER: table.tokenizer.definition.encode(), _CODES: table.codes, _WEIGHTS: table.weights}
     if isinstance(encoder, bytes):
         files[OWN_ENCODER], encoder = encoder, OWN_ENCODER
     if encoder:
         config["encoder"] = encoder
-    write_folder(path, name, method, {**files, NETWORK: network}, **config)
+    write_folder(path, name, CONVOLUTIONAL, {**files, NETWORK: network}, **config)

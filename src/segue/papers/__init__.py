@@ -42,7 +42,7 @@ def reproduce(
     chosen = [job for job in possible if not only or any(fnmatch(job.name, p) or p == job.paper for p in only)]
     if not chosen:
         raise InputError(
-            f"no job is named like {only[0]!r}; use xing, yu, fast, or a pattern such as '{possible[0].corpus}.*'"
+            f"no job is named like {only[0]!r}; use xing, yu, or a pattern such as '{possible[0].corpus}.*'"
         )
     require_training(device)
     _prepare_folder(bench)
@@ -77,15 +77,15 @@ def _prepare_folder(bench: Bench) -> None:
 def _continues(recorded: Mapping[str, Any], preset: Mapping[str, Any]) -> bool:
     """Tell whether a preset has the settings with which a folder's jobs were run.
 
-    A folder from before there were top-level jobs has no settings for them, and its jobs skipped no layers.
+    An earlier folder has no settings for the top-level jobs, which it lacks, and its jobs skipped no layers. It may
+    have settings for a family of jobs that is no longer run.
     """
-    if recorded == preset:
-        return True
-    earlier = {family: dict(settings) for family, settings in preset.items() if family != "top-level"}
-    for settings in earlier.values():
-        if settings.get("skipped_layers") == 0:
-            del settings["skipped_layers"]
-    return recorded == earlier
+
+    def settings(of: Mapping[str, Any], family: str) -> dict[str, Any]:
+        return {"skipped_layers": 0, **of.get(family, {})}
+
+    compared = [family for family in _FAMILIES if family != "top-level" or family in recorded]
+    return all(settings(recorded, family) == settings(preset, family) for family in compared)
 
 
 @contextmanager

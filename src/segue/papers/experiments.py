@@ -13,7 +13,6 @@ TRANSFER_FROM, TRANSFER_TO = (TOP_LEVEL, "wiki-en", "wikisection"), ("wiki50", "
 IN_DOMAIN = ("choi", "rules", *TRANSFER_FROM)
 LANGUAGES, NEWS = ("wiki-de", "wiki-zh"), ("news-reuters", "news-zh")
 WORD_VECTORS = "word-vectors.bin"  # a file of pretrained English vectors, beside the corpora
-SHORT_TESTS, SEEDS = ("wiki-en", "talks-bitcoin", "podcasts", "news-reuters"), (0, 1, 2)
 TOPICS, CELLS = (50, 100, 150, 200), (256, 512, 768, 1024)
 FULL, FULL_SIZE = "aux-rsa", "aux-rsa-full-size"
 SUBSETS = "subsets"  # in a result on `choi`, the key of each document's subset
@@ -35,15 +34,8 @@ XING: Mapping[str, tuple[str, Mapping[str, Any]]] = {
     FULL: ("xing", {}),
 }
 ADDITIONS = ("basic", "aux", "rsa", FULL)
-SHORT: Mapping[str, Mapping[str, Any]] = {
-    "basic": {"network.coherence": False, "network.attention": False},
-    "aux": {"network.attention": False},
-    "rsa": {"network.coherence": False},
-    FULL: {},
-    "topics": {"network.topics": 0.05},
-}
 
-Family = Literal["xing", "top-level", "full-size", "yu", "fast", "untrained"]
+Family = Literal["xing", "top-level", "full-size", "yu", "untrained"]
 
 
 @dataclass(frozen=True)
@@ -105,5 +97,3 @@ def jobs(whole_grids: bool) -> Iterator[Job]:
     ):
         if (system := grid_name(network, topics, cells)) != network:
             yield Job("yu", NEWS[0], system, network, "yu", {"topics": topics, "cells": cells})
-    for seed, (system, settings) in product(SEEDS, SHORT.items()):
-        yield Job("fast", "short", f"{system}-{seed}", "fast-short", "fast", {**settings, "seed": seed}, SHORT_TESTS)

@@ -18,11 +18,10 @@ from segue.scoring.methods import ModelRequest, load_method
 from segue.scoring.xing.network import HierarchicalFeaturizer
 from segue.segmenter import Segmenter, load
 from segue.support.files import write_text
-from segue.training.data import TrainingRun, load_data, own_splits
+from segue.training.data import own_splits
 from segue.training.recipe import HierarchyRecipe, Recipe, SystemRecipe, TopicRecipe, TuningRecipe
 from segue.training.settings import load_recipe
 from segue.training.systems import train_system
-from segue.training.tuning import first_of
 
 # These corpora's documents are pieces of a few longer ones, which are named before the colon of their ids.
 _GROUPED_CORPORA = ("rules",)
@@ -56,14 +55,14 @@ class Bench:
         if any(job.corpus == TOP_LEVEL for job in jobs) and not (self.corpora / TOP_LEVEL).is_dir():
             write_top_level(self.corpora / SOURCE, self.corpus(TOP_LEVEL))
 
-    def recipe(self, job: Job) -> Recipe | SystemRecipe | None:
+    def recipe(self, job: Job) -> SystemRecipe | None:
         """Load a job's recipe, with the preset's settings and then the job's own applied."""
         settings = {**self.preset.get(job.family or "", {}), **job.settings, "name": job.system}
-        if job.family == "fast":
-            settings.pop("most_sentences", None)
         if "word_vectors" in job.settings:
             settings["word_vectors"] = str(self.corpora / job.settings["word_vectors"])
-        return load_recipe(job.recipe, settings) if job.recipe else None
+        recipe = load_recipe(job.recipe, settings) if job.recipe else None
+        assert not isinstance(recipe, Recipe)
+        return recipe
 
     def can_run(self, job: Job) -> bool:
         """Tell whether the corpora that a job trains on, and its word vectors, are present."""
@@ -71,20 +70,16 @@ class Bench:
             return False
         if job.corpus == TOP_LEVEL and (self.corpora / SOURCE).is_dir():
             return True
-        recipe = self.recipe(job)
-        needed = [source.name for source in recipe.sources] if isinstance(recipe, Recipe) else [job.corpus]
-        return all((self.corpora / name).is_dir() for name in needed)
+        return (self.corpora / job.corpus).is_dir()
 
     def run(self, job: Job) -> None:
         """Train a job's model unless it exists already, score it on each of its corpora, and store the counts."""
         recipe, model = self.recipe(job), self.model(job)
         if recipe is not None and not model.exists():
-            self._train(job, recipe, model)
-        # Choices about `fast` are made on dev; the papers' figures are reported on test.
-        split = "dev" if job.family == "fast" else "test"
+            train_system(recipe, *own_splits(self.corpus(job.corpus), recipe.seed), model, self.device)
         result: dict[str, Any] = {"version": 1}
         for name in (name for name in (job.corpus, *job.tests) if self.corpus(name).is_dir()):
-            report = Report(name, read_corpus(self.corpus(name), split))
+            report = Report(name, read_corpus(self.corpus(name), "test"))
             segmenter = load() if recipe is None else self._segmenter(model, recipe, report.documents)
             report.add_model("", segmenter)
             if isinstance(recipe, TuningRecipe) and job.paper == "xing":
@@ -102,17 +97,7 @@ class Bench:
                 result[name]["topics"] = _topic_purity(segmenter, report)
         write_text(self.result(job), json.dumps(result, separators=(",", ":")))
 
-    def _train(self, job: Job, recipe: Recipe | SystemRecipe, model: Path) -> None:
-        if isinstance(recipe, Recipe):
-            data, most = load_data(self.corpora, recipe), self.preset.get("fast", {}).get("most_sentences", 10**9)
-            # This network is too small to gain from a GPU, so it leaves the GPU to the other jobs.
-            TrainingRun(data.recipe, [first_of(part, most) for part in data.train], data.dev, model, "cpu").start()
-        else:
-            train_system(recipe, *own_splits(self.corpus(job.corpus), recipe.seed), model, self.device)
-
-    def _segmenter(
-        self, model: Path, recipe: Recipe | SystemRecipe, documents: Sequence[LabelledDocument]
-    ) -> Segmenter:
+    def _segmenter(self, model: Path, recipe: SystemRecipe, documents: Sequence[LabelledDocument]) -> Segmenter:
         """Load a trained model. A frozen encoder's vectors come from the cache, which all the systems share."""
         if not isinstance(recipe, HierarchyRecipe) or not recipe.encoder:
             return load(model)

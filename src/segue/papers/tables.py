@@ -8,7 +8,7 @@ import numpy as np
 from segue.evaluation.metrics import scores
 from segue.evaluation.significance import p_value, resampled
 from segue.papers import experiments, published
-from segue.papers.experiments import ADDITIONS, FULL, FULL_SIZE, NEWS
+from segue.papers.experiments import FULL, FULL_SIZE, NEWS
 
 _TOLD = ", told the count"
 _NAMES = {
@@ -26,7 +26,6 @@ _NAMES = {
     "rsa": "+ RSA",
     FULL: "+ AUX + RSA",
     FULL_SIZE: "+ AUX + RSA, at full size",
-    "topics": "+ AUX + RSA + topics",
     "texttiling": "TextTiling",
     "dp": "DP",
     "ddcrp": "DD-CRP",
@@ -106,31 +105,6 @@ def _subset_table(results: _Results) -> Iterator[str]:
     yield from _table("Untrained methods on the subsets of `choi`", note, head, rows)
 
 
-def _fast_table(results: _Results) -> Iterator[str]:
-    """Write the table of what AUX, RSA and topics do for the `fast` network."""
-    rows = []
-    for system in experiments.SHORT:
-        rows.append([_NAMES[system]])
-        for test in experiments.SHORT_TESTS:
-            own, other = (
-                [results.get("short", f"{name}-{seed}", test) for seed in experiments.SEEDS]
-                for name in (system, "basic" if system in ADDITIONS else FULL)
-            )
-            if None in own:
-                rows[-1].append("")
-                continue
-            each = [_score(counts, "pk") for counts in own]
-            pooled = _cell(np.sum(own, axis=0), "pk", None if None in other else np.sum(other, axis=0))
-            rows[-1].append(f"{pooled} ({min(each):.1f}–{max(each):.1f})")
-    note = (
-        "Pk on dev splits, of the recipe `fast-short`: the mean of three seeds, and their range. † differs from\n"
-        "Basic, or in the last row from the row above; that test resamples documents, not seeds."
-    )
-    yield from _table(
-        "AUX, RSA and topics in `fast`", note, ["network", *(f"`{t}`" for t in experiments.SHORT_TESTS)], rows
-    )
-
-
 def _yu_tables(results: _Results) -> Iterator[str]:
     """Write the tables of Yu et al.'s systems, of their grids, and of their topic labels."""
 
@@ -199,4 +173,4 @@ def page(done: Mapping[str, Any], preset: Mapping[str, Mapping[str, Any]]) -> st
     parts += _xing_table(
         results, "Xing et al.: other languages", [(corpus, corpus) for corpus in experiments.LANGUAGES]
     )
-    return "\n\n".join([*parts, *_fast_table(results), *_yu_tables(results)]) + "\n"
+    return "\n\n".join([*parts, *_yu_tables(results)]) + "\n"

@@ -1,17 +1,20 @@
 """Training: the only part of the package that imports torch, and then only once a run begins."""
 
 import logging
+import os
 import shutil
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from segue.errors import InputError, missing_extra
+from segue.document import Document
+from segue.errors import InputError, ModelError, missing_extra
 from segue.evaluation.report import Report
-from segue.models.neural import fast_for, find_model
-from segue.segmenter import load
-from segue.support.files import AnyPath, as_path
+from segue.models.neural import NeuralFolder, find_model
+from segue.scoring.network.scorer import NeuralScorer
+from segue.segmenter import Segmenter, as_segmenter, load
+from segue.support.files import AnyPath, as_path, shorten
 from segue.training.data import TrainingRun, load_data, own_splits
 from segue.training.recipe import Recipe, SystemRecipe, TuningRecipe
 from segue.training.settings import load_recipe
@@ -24,7 +27,7 @@ def train(
     *,
     output: AnyPath,
     recipe: AnyPath | None = None,
-    from_model: AnyPath | None = None,
+    from_model: AnyPath | Segmenter | None = None,
     settings: Mapping[str, Any] | None = None,
     device: str = "cpu",
 ) -> Path:
@@ -35,9 +38,10 @@ def train(
     Args:
         corpus: A labelled corpus, or the folder that holds the corpora which a recipe names.
         output: The model folder to write. It appears only when training is done.
-        recipe: The name of a bundled recipe, or the path of a TOML file. With none, `from_model` is adapted to
-            `corpus`, unless `corpus` holds the bundled model's own corpora, in which case that model is rebuilt.
-        from_model: The model to start from: "fast" (the default when adapting), "accurate" or a model folder.
+        recipe: The name of a bundled recipe, or the path of a TOML file. The default, "tune", adapts `from_model` to
+            `corpus`.
+        from_model: The model to start from: "fast" (the default when adapting), "accurate", a model folder, or one of
+            these that `segue.load` has loaded.
         settings: Values that overrule the recipe's, such as `{"schedule.steps": 100}`.
         device: The torch device to train on: "cpu", "cuda" or "mps".
 
@@ -54,10 +58,7 @@ def train(
         >>> segmenter = segue.load(folder)  # doctest: +SKIP
     """
     folder, target = as_path(corpus), as_path(output).absolute()
-    if recipe is None:
-        rebuilding = from_model is None and any((folder / s.name).is_dir() for s in _neural("fast").sources)
-        recipe = "fast" if rebuilding else "tune"
-    chosen = load_recipe(recipe, settings)
+    chosen = load_recipe("tune" if recipe is None else recipe, settings)
     if target.exists() and not (target.is_dir() and not any(target.iterdir())):
         raise InputError(f"{output}: exists already; remove it, or choose another output folder")
     if isinstance(chosen, Recipe):
@@ -83,11 +84,11 @@ def _neural(name: str) -> Recipe:
     return recipe
 
 
-def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | None, device: str) -> None:
-    base = None if start is None else find_model(start)
+def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | Segmenter | None, device: str) -> None:
+    segmenter = None if start is None else as_segmenter(start)
     data = load_data(folder, recipe)
-    if start == "fast":
-        base = fast_for(max(data.recipe.sources, key=lambda source: source.share).language)
+    language = max(data.recipe.sources, key=lambda source: source.share).language
+    base = None if segmenter is None else _folder_of(segmenter, language)
     require_training(device)
     if base is not None or not recipe.after:
         TrainingRun(*data, target, device, base).start()
@@ -95,10 +96,17 @@ def _train_neural(folder: Path, target: Path, recipe: Recipe, start: AnyPath | N
     first = target.with_name(f"{target.name}.first")
     if not first.exists():
         earlier = _neural(recipe.after)
-        start_of_first = find_model(earlier.start) if earlier.start else None
-        TrainingRun(*load_data(folder, earlier), first, device, start_of_first).start()
+        _train_neural(folder, first, earlier, earlier.start or None, device)
     TrainingRun(*data, target, device, find_model(first)).start()
     shutil.rmtree(first)
+
+
+def _folder_of(segmenter: Segmenter, language: str) -> NeuralFolder:
+    """Find the weights with which a loaded model reads this language."""
+    method = segmenter._method_for(Document.from_sentences([], language))
+    if not isinstance(method, NeuralScorer):
+        raise ModelError(f"{segmenter.name}: cannot be trained further; start from a model like 'fast' or 'accurate'")
+    return method.folder
 
 
 def _train_system(folder: Path, target: Path, recipe: SystemRecipe, device: str) -> None:

@@ -17,6 +17,7 @@ from segue.support.progress import progress_bar
 
 logger = logging.getLogger(__name__)
 _SAVE_EVERY = 60.0  # seconds
+_WARM_UP = 0.04  # of the steps
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,16 @@ class Plan:
     on_dev: Callable[[], dict[str, float]]  # gives named scores; the weights with the lowest first one are kept
     clip: float = 1.0  # the greatest length of the gradient
     averaged_steps: int = 0  # if over 1, a moving average of the weights over so many steps is checked and kept
+
+
+def warm_up_and_fall(peak: float, steps: int) -> Callable[[int], float]:
+    """Make a learning rate that rises quickly to its peak, and then falls in a straight line to nothing."""
+
+    def rate(step: int) -> float:
+        progress = (step + 0.5) / steps
+        return peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+
+    return rate
 
 
 def fit(network: nn.Module, plan: Plan, work: Path) -> dict[str, Any]:
@@ -82,7 +93,8 @@ def _resumed(network: nn.Module, plan: Plan, checkpoint: Path) -> dict[str, Any]
 
 def _take_step(network: nn.Module, plan: Plan, step: int, losses: Iterator[Tensor], state: dict[str, Any]) -> Tensor:
     torch.manual_seed(plan.seed * 2**31 + step)
-    plan.optimizer.param_groups[0]["lr"] = plan.rate(step)
+    for group in plan.optimizer.param_groups:
+        group["lr"] = plan.rate(step) * group.get("rate_factor", 1)
     plan.optimizer.zero_grad()
     torch.autograd.backward(loss := next(losses))
     torch.nn.utils.clip_grad_norm_(network.parameters(), plan.clip)

@@ -12,7 +12,8 @@ class Source:
     share: float
     language: str = "en"
     speech: bool = False
-    joined: float = 0.0  # the part of its share that goes to windows made of unrelated passages
+    strengths: bool = False  # its `levels` say how strong each change is: 1 major, 2 ordinary, 3 minor
+    joined: float = 0.0  # the part of its share that goes to windows made of unrelated excerpts
     interviews: float = 0.0  # how much more often a document is drawn if its segments open with questions
     levels_like: str = ""  # another source, whose headings and levels teach us to guess the levels of this one
     most_sentences: int = 10**9  # a seeded sample of this size is taken from train, and a fifth as much from dev
@@ -34,13 +35,9 @@ class NetworkRecipe:
     token_dropout: float = 0.1
     input_dropout: float = 0.15  # the chance that a window loses its cues, and the chance that it loses its vectors
     levels: float = 0.6  # the weight of the second output: is this boundary a top-level one?
+    minor: float = 0.4  # the weight of the third: is there a minor change here, which only `fine` should cut at?
     nearby: float = 0.1  # the weight of a side task: is there a boundary close by?
     paragraphs: float = 0.3  # the weight of another: where are the paragraph starts that are not shown?
-    topics: float = 0.0  # the weight of Yu et al.'s task: which cluster of segments does this sentence's belong to?
-    # Only the recurrent network reads these two.
-    cue_likeness: float = 1.0  # a rare token shares a common token's embedding if their cosine is greater than this
-    coherence: bool = True  # Xing et al.'s coherence task (AUX)
-    # Only the convolutional network reads these three.
     layers: int = 7  # convolutions over the sentences
     cue_width: int = 24  # the width of the trained token embeddings
     phrases: int = 48  # filters over runs of three tokens
@@ -48,13 +45,16 @@ class NetworkRecipe:
 
 @dataclass(frozen=True)
 class FineTuning:
-    """If `base` is set, the run trains an encoder for the model that it starts from, and not that model's network."""
+    """If `base` is set, the run trains an encoder for the model that it starts from."""
 
     base: str = ""  # the Hugging Face name, or the folder, of a pretrained MiniLM
     frozen_layers: int = 2  # the lowest layers, which keep their pretrained weights
-    passages: int = 16  # in a batch
-    short: float = 0.8  # the share of the steps, at the start, whose passages are half as long and so cost half
     titles: float = 0.25  # the weight of a side task: what is the title of this sentence's segment about?
+    with_network: bool = False  # that model has an encoder already, which is trained together with its network
+    rate_factor: float = 0.25  # if so, the encoder's learning rate as a share of the network's
+    # Only an encoder that is trained alone reads these two.
+    passages: int = 16  # the snippets in a batch
+    short: float = 0.8  # the share of the steps, at the start, whose snippets are half as long and so cost half
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,9 @@ class Augmentation:
     run_on: float = 0.15  # speech loses its punctuation, and is split again as a user's would be
     repeated: float = 0.005  # a short document is told several times over, so that topics come back
     thinned: float = 0.15  # speech loses some of its sentences
+
+
+NO_AUGMENTATION = Augmentation(layout=0, no_punctuation=0, run_on=0, repeated=0, thinned=0)
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,12 @@ class Recipe:
     """The settings of a model like `fast`."""
 
     name: str
-    method: str = "neural"  # the recurrent network; or "convolutional"
+    method: Literal["convolutional"] = "convolutional"
     seed: int = 0
     window: int = 512
     start: str = ""  # the model to start from, unless another is given
     after: str = ""  # or another recipe to run first, and to start from
-    transfer: str = ""  # or a convolutional model with another table, whose weights are carried over to this one's
-    encoder: str = ""  # a frozen encoder whose sentence vectors are added to the inputs
+    transfer: str = ""  # or a model with another table, whose weights are carried over to this one's
     teachers: tuple[str, ...] = ()  # models with the same table, whose mean probabilities are soft targets
     soft_targets: float = 0.5  # their weight, against that of the true labels
     sources: tuple[Source, ...] = ()

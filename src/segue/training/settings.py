@@ -8,8 +8,6 @@ from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from segue.errors import InputError
-from segue.models.encoder import NAME as ENCODER
-from segue.models.neural import CONVOLUTIONAL
 from segue.scoring.methods import METHODS, untrained_methods
 from segue.support.files import AnyPath, as_path, read_bytes, shorten
 from segue.training.recipe import HierarchyRecipe, Recipe, Source, SystemRecipe, TopicRecipe, TuningRecipe
@@ -76,10 +74,6 @@ def _conflict(recipe: Recipe | SystemRecipe) -> str | None:
     if isinstance(recipe, TuningRecipe) and recipe.word_vectors and recipe.method != "graphseg":
         return "word_vectors is set, which of the untrained methods only 'graphseg' reads; leave it out"
     if isinstance(recipe, Recipe):
-        if recipe.encoder not in ("", ENCODER):
-            return f"encoder is {shorten(recipe.encoder)}; use {ENCODER!r}, or leave it out"
-        if recipe.transfer and recipe.method != CONVOLUTIONAL:
-            return f"transfer is set, which only the method {CONVOLUTIONAL!r} can use; leave it out"
         if recipe.dev_sources and not recipe.sources:
             return "dev_sources is set, and sources is not; name the sources too"
         for source in recipe.sources:

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from segue.scoring.network.constants import CONSTANTS
+from segue.models.constants import RECURRENT_DECISION, DecisionConstants
 from segue.scoring.network.decision import evidence_from
 from segue.scoring.network.pace import paced
 from segue.scoring.network.peaks import gains_from
 
 
-@pytest.fixture(params=CONSTANTS)
+@pytest.fixture(params=[RECURRENT_DECISION, DecisionConstants()])
 def constants(request):
-    return CONSTANTS[request.param]
+    return request.param
 
 
 def cuts(p, constants):
@@ -60,6 +60,6 @@ def test_too_few_changes_are_raised_most_at_a_question(constants):
 
 def test_confidences_are_scaled_as_platt_does(constants):
     logits, words = np.array([[0.0, 0], [-800, 0], [0, 0], [2, 0]]), np.full(4, 200)
-    scaled = constants._replace(confidence_scaling=(2.0, np.log(3)))
+    scaled = constants._replace(confidence_slope=2.0, confidence_intercept=np.log(3))
     found = evidence_from(logits, ["So."] * 4, words, scaled).confidences
     np.testing.assert_allclose(found, [0, 0, 0.75, 1 / (1 + np.exp(-4) / 3)])

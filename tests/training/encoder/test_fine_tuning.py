@@ -13,15 +13,16 @@ import segue
 from segue.evaluation.corpora import read_corpus
 from segue.models import sessions
 from segue.models.neural import OWN_ENCODER, bundled, find_model
-from segue.models.passage_encoder import parts
-from segue.models.passages import PASSAGE_TOKENS, VOCABULARY, for_encoder, passage_at
+from segue.models.own_encoder import parts
+from segue.models.snippets import SNIPPET_TOKENS, VOCABULARY, for_encoder, snippet_at
 from segue.training.data import TrainingRun, load_data
 from segue.training.encoder import run
 from segue.training.encoder.attention import attend
-from segue.training.encoder.export import to_onnx
+from segue.training.encoder.export import load_trained_layers, to_onnx
 from segue.training.encoder.network import EncoderNetwork
-from segue.training.encoder.sampling import NO_AUGMENTATION, JudgedSource, PassageSampler
+from segue.training.encoder.sampling import JudgedSource, SnippetSampler
 from segue.training.network.sources import tokenized_sources
+from segue.training.recipe import NO_AUGMENTATION
 from segue.training.settings import load_recipe
 
 SOURCES = 'sources = [{ name = "made", share = 1, speech = true, joined = 0.2 }]\n'
@@ -73,13 +74,13 @@ def test_before_training_the_layers_compute_what_bert_does():
     np.testing.assert_allclose(found, expected, atol=0.1)  # the token embeddings are rounded
 
 
-def test_a_passage_is_labelled_at_the_sentences_that_open_a_segment(folder, recipe):
+def test_a_snippet_is_labelled_at_the_sentences_that_open_a_segment(folder, recipe):
     """In the made-up corpus, those start with "next". So does a document, which is why none are joined here."""
     data, table = load_data(folder, load_recipe(recipe)), bundled().table
     [source], _ = tokenized_sources(TrainingRun(*data, folder), table)
     source = replace(source, recipe=replace(source.recipe, joined=0))
     judged = JudgedSource(source, [np.zeros(len(example)) for example in source.examples])
-    sampler = PassageSampler([judged], table, replace(data.recipe, augmentation=NO_AUGMENTATION))
+    sampler = SnippetSampler([judged], table, replace(data.recipe, augmentation=NO_AUGMENTATION))
     batch = sampler.batch(3, 126)
     known = batch.targets[..., 0] >= 0
     opens = batch.ids.gather(1, batch.starts) == table.tokenizer.vocabulary()["next"]
@@ -98,8 +99,8 @@ def test_the_encoder_learns_the_boundaries(folder, trained):
 
 def test_the_exported_encoder_agrees_with_torch(trained, article):
     tokens = for_encoder(bundled().table.tokenize(article.splitlines()))
-    for size in (30, PASSAGE_TOKENS):
-        inputs = dict(zip(("ids", "starts", "ends"), passage_at(tokens, 7, size), strict=False))
+    for size in (30, SNIPPET_TOKENS):
+        inputs = dict(zip(("ids", "starts", "ends"), snippet_at(tokens, 7, size), strict=False))
         with torch.no_grad():
             expected = trained[1](*(torch.from_numpy(rows)[None] for rows in inputs.values())).logits[0]
         found = sessions.session(to_onnx(trained[1])).run(None, inputs)[0]
@@ -120,10 +121,28 @@ def test_a_second_stage_trains_the_network_and_keeps_the_encoder(folder, recipe,
     assert segue.load(model).split(article).probabilities != segue.load(trained[0]).split(article).probabilities
 
 
+def test_the_trained_layers_are_read_back_from_the_folder(trained):
+    restored = EncoderNetwork(tiny_bert().state_dict(), 1)
+    load_trained_layers(restored, find_model(trained[0]))
+    for name, weights in trained[1].state_dict().items():
+        np.testing.assert_allclose(restored.state_dict()[name], weights, atol=float(weights.abs().max()) / 50)
+
+
+def test_the_encoder_and_the_network_are_trained_together(folder, recipe, trained, tmp_path):
+    settings = {"fine_tuning.with_network": True, "window": 40, "schedule.steps": 12, "schedule.rate": 0.003}
+    model = segue.train(folder, output=tmp_path / "model", recipe=recipe, from_model=trained[0], settings=settings)
+    before, after = find_model(trained[0]), find_model(model)
+    assert {name for name in after.hashes if after.hashes[name] != before.hashes[name]} == {OWN_ENCODER, "network.onnx"}
+    assert after.window == before.window
+    pk = [segue.evaluate(segue.load(path), folder / "made", split="dev").scores["pk"] for path in (trained[0], model)]
+    assert pk[1] < pk[0]
+
+
 def test_unsuitable_models_are_refused(folder, recipe, trained, tmp_path):
     save_bert(tmp_path / "narrow", heads=2)
     for message, arguments in {
         "adds an encoder to a model that has none": {"from_model": trained[0]},
+        "needs a model with an encoder": {"settings": {"fine_tuning.with_network": True}},
         "choose an English BERT with 12": {"settings": {"fine_tuning.base": str(tmp_path / "narrow")}},
         "make it less than 3": {"settings": {"fine_tuning.frozen_layers": 3}},
     }.items():

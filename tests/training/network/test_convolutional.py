@@ -1,4 +1,4 @@
-"""Whole runs of the convolutional network, on the made-up corpus."""
+"""The network of `fast`, trained on the made-up corpus."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,6 @@ from segue.models.neural import find_model
 from segue.scoring.network.scorer import NeuralScorer
 from segue.training.network import checking, run
 from segue.training.network.batches import collate
-from segue.training.network.convolutional import ConvolutionalNetwork
 from segue.training.network.examples import Example
 from segue.training.network.export import from_onnx
 from segue.training.network.levels import known_tops
@@ -19,18 +18,6 @@ from segue.training.network.teachers import Teachers
 from segue.training.network.transfer import transferred
 from segue.training.recipe import NetworkRecipe
 from segue.training.settings import load_recipe
-
-SETTINGS = {"method": "convolutional", "network.hidden": 16, "network.layers": 3, "schedule.average": 0.1}
-
-
-@pytest.fixture(scope="module")
-def trained(folder):
-    """The model folder, and the torch network that was exported to it."""
-    exported, to_onnx = [], run.to_onnx
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "to_onnx", lambda network: exported.append(network) or to_onnx(network))
-        path = segue.train(folder, output=folder / "convolutional", recipe=folder / "tiny.toml", settings=SETTINGS)
-    return find_model(path), exported[0]
 
 
 @pytest.fixture(scope="module")
@@ -42,13 +29,13 @@ def example_of(document, table):
     return Example.of(document, known_tops(document), table)
 
 
-def test_it_learns(folder, trained):
-    assert trained[0].method == "convolutional"
-    assert segue.evaluate(segue.load(trained[0].path), folder / "made", split="dev").scores["pk"] < 10
+def test_it_learns(folder, tiny):
+    assert tiny[0].method == "convolutional"
+    assert segue.evaluate(segue.load(tiny[0].path), folder / "made", split="dev").scores["pk"] < 10
 
 
-def test_the_graph_and_the_network_read_back_from_it_agree_with_torch(trained, documents):
-    model, network = trained
+def test_the_graph_and_the_network_read_back_from_it_agree_with_torch(tiny, documents):
+    model, network = tiny
     restored = from_onnx(model, NetworkRecipe()).eval()
     exported = NeuralScorer(model).logits([document.passage() for document in documents])
     for document, found in zip(documents, exported, strict=True):
@@ -57,33 +44,16 @@ def test_the_graph_and_the_network_read_back_from_it_agree_with_torch(trained, d
         np.testing.assert_allclose(found, checking.predict(restored, model.table, example, 32), atol=1e-4)
 
 
-def test_a_document_has_the_same_logits_in_any_batch(trained, documents):
-    scorer, passages = NeuralScorer(trained[0]), [document.passage() for document in documents]
+def test_a_document_has_the_same_logits_in_any_batch(tiny, documents):
+    scorer, passages = NeuralScorer(tiny[0]), [document.passage() for document in documents]
     for passage, together in zip(passages, scorer.logits(passages), strict=True):
         np.testing.assert_array_equal(scorer.logits([passage])[0], together)
 
 
-def test_an_interrupted_run_resumes_to_the_same_averaged_weights(folder, trained, tmp_path, monkeypatch):
-    steps, loss = [], ConvolutionalNetwork.loss
-
-    def interrupted(self, batch):
-        steps.append(batch)
-        if len(steps) == 50:
-            raise KeyboardInterrupt
-        return loss(self, batch)
-
-    monkeypatch.setattr(ConvolutionalNetwork, "loss", interrupted)
-    arguments = {"output": tmp_path / "model", "recipe": folder / "tiny.toml", "settings": SETTINGS}
-    with pytest.raises(KeyboardInterrupt):
-        segue.train(folder, **arguments)
-    assert find_model(segue.train(folder, **arguments)).id == trained[0].id
-    assert len(steps) == 50 + 20
-
-
-def test_teachers_move_the_labels_towards_their_probabilities(folder, trained, documents):
-    model, network = trained
+def test_teachers_move_the_labels_towards_their_probabilities(folder, tiny, documents):
+    model, network = tiny
     example = example_of(documents[0], model.table).span(0, 32)
-    batch = collate([example], model.table, precise=False)
+    batch = collate([example], model.table)
     recipe = load_recipe(folder / "tiny.toml", {"teachers": [str(model.path), "start"], "soft_targets": 0.25})
     with torch.no_grad():
         expected = 0.75 * batch.labels + 0.25 * network(*batch[:4])[:, 0].sigmoid()
@@ -92,9 +62,9 @@ def test_teachers_move_the_labels_towards_their_probabilities(folder, trained, d
         Teachers(load_recipe(folder / "tiny.toml", {"teachers": ["fast"]}), model.table)
 
 
-def test_a_network_carried_over_to_another_table_still_finds_the_boundaries(trained, documents):
+def test_a_network_carried_over_to_another_table_still_finds_the_boundaries(tiny, documents):
     table = find_model("fast").table
-    network = transferred(trained[0], table, torch.zeros(len(table.codes)), NetworkRecipe()).eval()
+    network = transferred(tiny[0], table, torch.zeros(len(table.codes)), NetworkRecipe()).eval()
     examples = [example_of(document, table) for document in documents]
     logits = np.concatenate([checking.predict(network, table, example, 32)[1:, 0] for example in examples])
     labels = np.concatenate([example.labels[1:] for example in examples])
@@ -108,6 +78,6 @@ def test_dev_sources_choose_the_weights_and_need_no_train_split(folder, tmp_path
     (tmp_path / "other/dev.jsonl").write_text((folder / "made/dev.jsonl").read_text())
     checked = []
     monkeypatch.setattr(run, "on_dev", lambda network, sources, **_: checked.extend(sources) or (1.0, 1.0))
-    settings = SETTINGS | {"schedule.steps": 2, "dev_sources": [{"name": "other", "share": 1}]}
+    settings = {"schedule.steps": 2, "dev_sources": [{"name": "other", "share": 1}]}
     segue.train(tmp_path, output=tmp_path / "model", recipe=folder / "tiny.toml", settings=settings)
     assert [(source.recipe.name, len(source.documents)) for source in checked] == [("other", 6)]

@@ -2,66 +2,29 @@
 
 import json
 
-import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
+
 import segue
-from segue.evaluation.corpora import read_corpus
 from segue.evaluation.labelled import LabelledDocument
-from segue.models.encoder import (
-    WIDTH,
-    Encoder,
-)
 from segue.models.neural import find_model
-from segue.scoring.network.decision import sigmoid
-from segue.training.network import (
-    checking,
-    run,
-)
-from segue.training.network.examples import Example
-from segue.training.network.export import from_onnx
-from segue.training.network.levels import (
-    guessed_tops,
-    known_tops,
-)
-from segue.training.network.recurrent import RecurrentNetwork
-from segue.training.recipe import NetworkRecipe
+from segue.training.network import run
+from segue.training.network.batches import collate
+from segue.training.network.convolutional import ConvolutionalNetwork
+from segue.training.network.levels import guessed_tops
+from segue.training.network.sources import tokenized_source
+from segue.training.recipe import Source
 from segue.training.settings import load_recipe
 
 
-@pytest.fixture(scope="module")
-def trained(folder):
-    """The model folder, and the torch network that was exported to it."""
-    exported, to_onnx = [], run.to_onnx
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "to_onnx", lambda network: exported.append(network) or to_onnx(network))
-        return segue.train(folder, output=folder / "model", recipe=folder / "tiny.toml"), exported[0]
-
-
-def test_it_learns(folder, trained):
-    assert segue.evaluate(segue.load(trained[0]), folder / "made", split="dev").scores["pk"] < 10
-    assert not (folder / "model.partial").exists()
-
-
-def test_the_exported_model_agrees_with_torch(folder, trained):
-    path, network = trained
-    for document in read_corpus(folder / "made", "dev"):
-        table = find_model(path).table
-        expected = sigmoid(
-            checking.predict(network.eval(), table, Example.of(document, known_tops(document), table), 32)[:, 0]
-        )
-        found = segue.load(path).split_sentences(document.sentences).probabilities
-        np.testing.assert_allclose(found[1:], expected[1:], atol=1e-4)
-
-
-def test_an_interrupted_run_resumes_to_the_same_weights(folder, trained, tmp_path, monkeypatch, cli):
+def test_an_interrupted_run_resumes_to_the_same_weights(folder, tiny, tmp_path, monkeypatch, cli):
     arguments, steps, loss = (
         ("train", folder, "-o", tmp_path / "model", "--recipe", folder / "tiny.toml"),
         [],
-        RecurrentNetwork.loss,
+        ConvolutionalNetwork.loss,
     )
 
     def interrupted(self, batch):
@@ -70,14 +33,14 @@ def test_an_interrupted_run_resumes_to_the_same_weights(folder, trained, tmp_pat
             raise KeyboardInterrupt
         return loss(self, batch)
 
-    monkeypatch.setattr(RecurrentNetwork, "loss", interrupted)
+    monkeypatch.setattr(ConvolutionalNetwork, "loss", interrupted)
     code, _, err = cli(*arguments)
     assert (code, (tmp_path / "model").exists()) == (130, False)
     assert "Run the same command" in err
     (tmp_path / "other.toml").write_text("seed = 1" + (folder / "tiny.toml").read_text())
     assert "from another recipe" in cli(*arguments[:-1], tmp_path / "other.toml")[2]
     assert "Resuming at step 20" in cli(*arguments)[2]
-    assert find_model(tmp_path / "model").id == find_model(trained[0]).id
+    assert find_model(tmp_path / "model").id == tiny[0].id
 
 
 def test_the_best_weights_on_dev_are_kept(folder, tmp_path, monkeypatch):
@@ -91,15 +54,6 @@ def test_the_best_weights_on_dev_are_kept(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(run, "to_onnx", lambda network: kept.append(network.boundary.weight) or b"")
     segue.train(folder, output=tmp_path / "model", recipe=folder / "tiny.toml")
     assert [torch.equal(kept[0], weights) for weights in seen] == [False, True, False]
-
-
-def test_an_exported_network_comes_back_whole(trained):
-    path, network = trained
-    restored = from_onnx(find_model(path), NetworkRecipe()).state_dict()
-    same = {name.split(".")[0] for name, values in network.state_dict().items() if torch.equal(values, restored[name])}
-    differ = {name for name, values in network.state_dict().items() if not torch.equal(values, restored[name])}
-    assert same == {"encoder", "first", "attention", "second", "boundary", "top"}
-    assert {name.split(".")[0] for name in differ - {"attention.score.bias"}} == {"coherence", "nearby", "paragraph"}
 
 
 def test_edited_segmentations_adapt_the_bundled_model(talk, tmp_path, cli):
@@ -117,31 +71,54 @@ def test_edited_segmentations_adapt_the_bundled_model(talk, tmp_path, cli):
     assert all(f"\n{row} " in err for row in ("before", "after", "no boundaries", "evenly spaced"))
 
 
-def test_an_encoder_is_added_to_a_trained_model(folder, tmp_path, monkeypatch):
-    embedded = []
-
-    def run_encoder(self, ids):
-        embedded.append(ids)
-        return np.cos(ids.sum() * np.arange(WIDTH))[None]
-
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(Encoder, "_run", run_encoder)
-    recipe = tmp_path / "recipe.toml"
-    recipe.write_text(
-        'name = "x"\nstart = "fast"\nencoder = "all-MiniLM-L6-v2"\nschedule = { steps = 3, batch = 100 }\n'
-        'sources = [{ name = "made", share = 1, speech = true, joined = 0.2, most_sentences = 200 }]'
-    )
-    first = segue.train(folder, output=tmp_path / "first", recipe=recipe)
-    assert from_onnx(find_model(first), NetworkRecipe()).input_layers()[0].weight[:, -WIDTH:].abs().sum() > 0
-    assert embedded
-    assert 5 < len(list(tmp_path.glob("segue/*/*.npy"))) < 12  # a sample of the 36 documents
+def test_a_loaded_model_is_adapted_and_a_subfolder_never_chooses_the_recipe(folder, tiny, tmp_path):
+    (tmp_path / "notes/meetings").mkdir(parents=True)
+    (tmp_path / "notes/meetings/all.jsonl").write_text((folder / "made/dev.jsonl").read_text())
+    for number, (start, expected) in enumerate([(None, "fast"), (segue.load(tiny[0].path), tiny[0].path)]):
+        output, settings = tmp_path / str(number), {"schedule.steps": 1}
+        segue.train(tmp_path / "notes", output=output, from_model=start, settings=settings)
+        record = json.loads((output / "config.json").read_text())["training"]
+        assert (record["recipe"]["name"], record["from"]) == ("tuned", find_model(expected).id._asdict())
+        assert find_model(output).constants == find_model(expected).constants
 
 
-def test_a_recipe_runs_after_another(folder, trained, tmp_path):
+def test_a_model_that_cannot_be_trained_further_is_refused(root, folder, tmp_path):
+    for start in ("texttiling", segue.load("dp"), root / "tests/data/model-v1"):
+        with pytest.raises(segue.ModelError, match=r"cannot be trained.*'fast' or 'accurate'"):
+            segue.train(folder / "made", output=tmp_path / "model", from_model=start)
+    assert not list(tmp_path.iterdir())
+
+
+def test_strengths_give_the_targets_of_the_three_granularities(tiny):
+    document = LabelledDocument("a", ["So."] * 8, [2, 4, 6], titles=list("abcd"), levels=[1, 3, 2])
+    table = tiny[0].table
+
+    def targets(**kind):
+        source = tokenized_source(Source("a", 1, speech=True, **kind), [document], None, table, None, 1, 0)
+        return source.documents[0], collate(source.examples, table)
+
+    kept, batch = targets(strengths=True)
+    assert (kept.boundaries, kept.titles) == ([2, 6], ["a", "b", "d"])
+    assert batch.labels.tolist() == pytest.approx([0, 0, 1, 0, 0.15, 0, 1, 0])
+    assert batch.tops[[2, 4, 6]].tolist() == [1, -1, 0]
+    assert batch.minors.tolist() == [0, 0, -1, 0, 1, 0, -1, 0]
+    assert (targets()[1].minors == -1).all()
+
+
+@pytest.mark.parametrize("name", ["tune", "fast", "multilingual", "accurate"])
+def test_every_stage_of_a_bundled_recipe_is_valid(name):
+    while name:
+        recipe = load_recipe(name)
+        assert recipe.method == "convolutional"
+        assert find_model(recipe.start or recipe.transfer or "fast").method == "convolutional"
+        name = recipe.after
+
+
+def test_a_recipe_runs_after_another(folder, tiny, tmp_path):
     first = folder / "tiny.toml"
     (tmp_path / "second.toml").write_text(f"after = '{first}'" + first.read_text().replace("steps = 60", "steps = 2"))
     model = segue.train(folder, output=tmp_path / "model", recipe=tmp_path / "second.toml")
-    assert json.loads((model / "config.json").read_text())["training"]["from"] == find_model(trained[0]).id._asdict()
+    assert json.loads((model / "config.json").read_text())["training"]["from"] == tiny[0].id._asdict()
     assert not (tmp_path / "model.first").exists()
 
 
@@ -154,9 +131,9 @@ def test_levels_are_guessed_from_headings():
     assert (tops > 0.5).tolist() == [True, False, True]
 
 
-def test_refusals_come_before_any_work(root, folder, trained, tmp_path):
+def test_refusals_come_before_any_work(root, folder, tiny, tmp_path):
     with pytest.raises(segue.InputError, match="exists already"):
-        segue.train(folder, output=trained[0], recipe=folder / "tiny.toml")
+        segue.train(folder, output=tiny[0].path, recipe=folder / "tiny.toml")
     with pytest.raises(segue.InputError, match="wiki-en: has no train"):
         segue.train(folder, output=tmp_path / "model", recipe="fast")
     with pytest.raises(segue.InputError, match=r"too little to train on .documents: 1, boundaries: 1"):
@@ -171,7 +148,7 @@ def test_refusals_come_before_any_work(root, folder, trained, tmp_path):
         ("seed = 1", "name must be set"),
         ('name = "x"\nnetwork = { hiden = 3 }', "network.hiden is not a setting"),
         ('name = "x"\nschedule = { steps = 0 }', "schedule.steps is 0"),
-        ('name = "x"\nencoder = "bert"', "encoder is 'bert'"),
+        ('name = "x"\nmethod = "neural"', "method is 'neural'; use one of convolutional"),
         ('name = "x"\nsources = [{ name = "a", share = 1, levels_like = "b" }]', "must name one of the sources"),
         ('name = "x"\nwindow = "wide"', "type int"),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.evidence import Evidence
-from segue.scoring.network.constants import DecisionConstants
+from segue.models.constants import DecisionConstants
 from segue.scoring.network.pace import paced
 from segue.scoring.network.peaks import gains_from
 from segue.support.arrays import Floats, Ints, running_total
@@ -20,14 +20,13 @@ def sigmoid(logits: Floats) -> Floats:
 
 def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Evidence:
     """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
-    own, tops = sigmoid(logits.T)
+    own, tops = sigmoid(logits.T[:2])
     own[0] = 0.0
     probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
     chances = confidences(own, words)
-    if constants.confidence_scaling is not None:
-        slope, intercept = constants.confidence_scaling
-        raised = np.exp(intercept) * chances**slope  # the odds are scaled, in a form that is safe at 0 and 1
-        chances = raised / (raised + (1 - chances) ** slope)
+    # Platt's scaling of the odds, in a form that is safe at 0 and 1.
+    raised = np.exp(constants.confidence_intercept) * chances**constants.confidence_slope
+    chances = raised / (raised + (1 - chances) ** constants.confidence_slope)
     return Evidence(probabilities, chances, gains_from(probabilities, tops, constants))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.models import encoder, passage_encoder
+from segue.models import frozen_encoder, own_encoder
 from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.scoring.network.cohesion import WindowRows, repetitions, similarities
 from segue.support.arrays import Bools, Floats, Ints, running_total
@@ -65,10 +65,10 @@ def input_widths(table: StaticEmbeddings, encoder_name: str | None) -> tuple[int
     width = table.codes.shape[1]
     if not encoder_name:
         return width, SIGNALS
-    if encoder_name == encoder.NAME:
-        return width + encoder.WIDTH, SIGNALS + _CONTEXT_SIMILARITIES
-    further_signals = passage_encoder.FEATURES + len(passage_encoder.TASKS)
-    return width + passage_encoder.TOPIC_WIDTH, SIGNALS + _CONTEXT_SIMILARITIES + further_signals
+    if encoder_name == frozen_encoder.NAME:
+        return width + frozen_encoder.WIDTH, SIGNALS + _CONTEXT_SIMILARITIES
+    further_signals = own_encoder.FEATURES + len(own_encoder.TASKS)
+    return width + own_encoder.TOPIC_WIDTH, SIGNALS + _CONTEXT_SIMILARITIES + further_signals
 
 
 def network_inputs(table: StaticEmbeddings, windows: Sequence[Window], precise: bool) -> Inputs:
@@ -107,9 +107,9 @@ def network_inputs(table: StaticEmbeddings, windows: Sequence[Window], precise: 
 
 def _context_parts(context: Floats) -> tuple[Floats, Floats]:
     """Part an encoder's output into vectors of meaning and further signals. The frozen encoder gives only the first."""
-    if context.shape[1] == encoder.WIDTH:
+    if context.shape[1] == frozen_encoder.WIDTH:
         return context, context[:, :0]
-    meanings, features, logits = passage_encoder.parts(context)
+    meanings, features, logits = own_encoder.parts(context)
     return meanings, np.hstack([features, logits / 2 + 1])
 
 

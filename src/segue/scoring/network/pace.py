@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segue.scoring.network.constants import DecisionConstants
+from segue.models.constants import DecisionConstants
 from segue.support.arrays import Bools, Floats, Ints, running_total
 
 _CHATTER, _DISCOURSE = 9, 14  # words in a sentence; talk in shorter sentences moves on more slowly

@@ -7,11 +7,10 @@ expected mistakes, on the scale of the segment length that the probabilities the
 
 import numpy as np
 
-from segue.scoring.network.constants import DecisionConstants
+from segue.models.constants import DecisionConstants
 from segue.support.arrays import Floats, Ints
 
 _WEAKEST = 0.05  # a peak with less gathered probability is never a normal cut
-_FINE = 0.15  # the gathered probability that earns a fine cut
 
 
 def gains_from(p: Floats, tops: Floats, constants: DecisionConstants) -> Floats:
@@ -30,7 +29,7 @@ def gains_from(p: Floats, tops: Floats, constants: DecisionConstants) -> Floats:
     walls = np.concatenate([[0], cuts, [len(p)]])
     after = np.searchsorted(walls, peaks, side="right")
     crowded = np.minimum(peaks - walls[after - 1], walls[after] - peaks) < constants.apart * expected
-    gains[peaks] = np.maximum(gains[peaks], np.log(gathered + 1e-7) / -np.log(_FINE) - crowded - 0.01)
+    gains[peaks] = np.maximum(gains[peaks], np.log(gathered + 1e-7) / -np.log(constants.fine) - crowded - 0.01)
     merit = (2 * strength + p) / 3
     gains[cuts] = 0.01 + 0.98 * merit[cuts]
     gains[coarse] = 1.01 + 0.98 * (merit * tops)[coarse]

@@ -11,9 +11,8 @@ import numpy as np
 from segue.errors import warn
 from segue.evidence import Evidence, ModelId, Passage
 from segue.models.embeddings import ContextEncoder, StaticEmbeddings, Tokens
-from segue.models.neural import CONVOLUTIONAL, NETWORK, NeuralFolder
+from segue.models.neural import CONVOLUTIONAL, NeuralFolder
 from segue.scoring.methods import ModelRequest
-from segue.scoring.network.constants import CONSTANTS
 from segue.scoring.network.decision import evidence_from
 from segue.scoring.network.features import Inputs, Layout, Window, input_widths, network_inputs
 from segue.support.arrays import Floats
@@ -74,38 +73,38 @@ def load_neural(request: ModelRequest) -> "NeuralScorer":
 class NeuralScorer:
     def __init__(self, folder: NeuralFolder, encoder: ContextEncoder | None = None) -> None:
         """`encoder` runs the folder's encoder, if it names one; by default that is done on the processor."""
-        self._folder = folder
+        self.folder = folder
         self._encoder = encoder or folder.open_encoder()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return NeuralScorer, (replace(self._folder), self._encoder)  # the config alone, without what has been loaded
+        return NeuralScorer, (replace(self.folder), self._encoder)  # the config alone, without what has been loaded
 
     @cached_property
     def id(self) -> ModelId:
-        return self._folder.id
+        return self.folder.id
 
     @cached_property
     def _session(self) -> Any:
-        opened = self._folder.session(NETWORK)
+        opened = self.folder.network
         widths = {given.name: given.shape[-1] for given in opened.get_inputs()}
-        if (widths.get("vectors"), widths.get("signals")) != input_widths(self._folder.table, self._folder.encoder):
-            raise self._folder.damaged("its network does not match its table")
-        if ("bounds" in widths) != (self._folder.method == CONVOLUTIONAL):
-            raise self._folder.damaged("its network does not match its method")
+        if (widths.get("vectors"), widths.get("signals")) != input_widths(self.folder.table, self.folder.encoder):
+            raise self.folder.damaged("its network does not match its table")
+        if ("bounds" in widths) != (self.folder.method == CONVOLUTIONAL):
+            raise self.folder.damaged("its network does not match its method")
         return opened
 
     def run_network(self, inputs: Inputs) -> Floats:
-        """Give two logits for each row. A recurrent network takes one window at a time."""
-        found: Floats = self._session.run(None, graph_inputs(inputs, self._folder.method))[0]
-        return found.reshape(-1, 2)
+        """Give the logits of each row. A recurrent network takes one window at a time."""
+        found: Floats = self._session.run(None, graph_inputs(inputs, self.folder.method))[0]
+        return found.reshape(len(inputs.cues), -1)
 
     def _tokenized(self, passages: Sequence[Passage]) -> Iterator[tuple[Tokens, Layout]]:
         sentences = chain.from_iterable(passage.sentences for passage in passages)
         parts = []
         while some := list(islice(sentences, _TOKENIZED_AT_ONCE)):
-            parts.append(self._folder.table.tokenize(some))
+            parts.append(self.folder.table.tokenize(some))
         tokens, first = Tokens.join(parts), 0
-        has_unknown = (tokens.ids == self._folder.table.unknown).any()
+        has_unknown = (tokens.ids == self.folder.table.unknown).any()
         for passage in passages:
             own = tokens.span(first, first + len(passage.sentences))
             first += len(own)
@@ -116,19 +115,19 @@ class NeuralScorer:
             yield own, Layout.of(len(own), passage.paragraphs, passage.speakers)
 
     def logits(self, passages: Sequence[Passage]) -> list[Floats]:
-        run = partial(run_windows, self.run_network, self._folder.table, self._folder.method)
-        return logits(run, self._tokenized(passages), self._folder.window)
+        run = partial(run_windows, self.run_network, self.folder.table, self.folder.method)
+        return logits(run, self._tokenized(passages), self.folder.window)
 
     def score(self, passages: Sequence[Passage]) -> list[Evidence]:
         evidence = []
         for found, passage in zip(self.logits(passages), passages, strict=True):
             if passage.odds is not None:
                 found[:, 0] += np.log(passage.odds)
-            evidence.append(evidence_from(found, passage.sentences, passage.words, CONSTANTS[self._folder.method]))
+            evidence.append(evidence_from(found, passage.sentences, passage.words, self.folder.decision))
         return evidence
 
     def _check_script(self, passage: Passage, tokens: Tokens) -> None:
-        unknown = tokens.ids == self._folder.table.unknown
+        unknown = tokens.ids == self.folder.table.unknown
         if unknown.sum() > _UNREADABLE * len(unknown):
             sample = passage.sentences[int(np.bincount(tokens.owners()[unknown]).argmax())].strip()
             if any(character.isalpha() and not character.isascii() for character in sample[:100]):

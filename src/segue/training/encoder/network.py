@@ -1,4 +1,4 @@
-"""A pretrained BERT encoder that reads a passage of several sentences, and describes each sentence in it."""
+"""A pretrained BERT encoder that reads a snippet of several sentences, and describes each sentence in it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from segue.models.passage_encoder import FEATURES, TASKS, TOPIC_WIDTH
-from segue.models.passages import PASSAGE_TOKENS
+from segue.models.own_encoder import FEATURES, TASKS, TOPIC_WIDTH
+from segue.models.snippets import SNIPPET_TOKENS
 from segue.training.encoder.attention import attend
 
 HEADS = 12
@@ -17,7 +17,7 @@ _Weights = Mapping[str, Tensor]
 
 
 class Description(NamedTuple):
-    """Each tensor has a row for each sentence of each passage."""
+    """Each tensor has a row for each sentence of each snippet."""
 
     topics: Tensor  # the predicted static vector of the title of the sentence's segment
     features: Tensor  # the layer from which the logits are made
@@ -38,7 +38,7 @@ def _norm(weights: _Weights, name: str) -> nn.LayerNorm:
 
 
 class Layer(nn.Module):
-    """A transformer layer. It updates the `asking` states, which attend to all of a passage's `states`."""
+    """A transformer layer. It updates the `asking` states, which attend to all of a snippet's `states`."""
 
     def __init__(self, weights: _Weights, prefix: str) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class Layer(nn.Module):
 
 
 class EncoderNetwork(nn.Module):
-    """The token embeddings and the lowest layers stay frozen, and read the passage as plain text.
+    """The token embeddings and the lowest layers stay frozen, and read the snippet as plain text.
 
     Above them, a trained vector marks the first token of each sentence. The last layer updates only those tokens.
     """
@@ -79,7 +79,7 @@ class EncoderNetwork(nn.Module):
         words, positions, types = (
             weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
-        positions = positions[: PASSAGE_TOKENS + 2] + types[0]
+        positions = positions[: SNIPPET_TOKENS + 2] + types[0]
         scales = words.abs().amax(dim=1, keepdim=True) / _LARGEST_CODE
         self.register_buffer("words", (words / scales.clamp(min=1e-9)).round().to(torch.int8), persistent=False)
         self.register_buffer("word_scales", scales, persistent=False)
@@ -112,7 +112,7 @@ class EncoderNetwork(nn.Module):
         return states
 
     def forward(self, ids: Tensor, starts: Tensor, ends: Tensor) -> Description:
-        """`ids` has a row for each passage. `starts` and `ends` place its sentences in that row; unused ones are 0."""
+        """`ids` has a row for each snippet. `starts` and `ends` place its sentences in that row; unused ones are 0."""
         places = torch.arange(ids.shape[1], device=ids.device)
         is_inside = (places >= starts[..., None]) & (places < ends[..., None])
         is_first = (is_inside & (places == starts[..., None])).float()

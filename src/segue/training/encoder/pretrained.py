@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from segue.errors import ModelError
-from segue.models.passages import PASSAGE_TOKENS, VOCABULARY
+from segue.models.snippets import SNIPPET_TOKENS, VOCABULARY
 from segue.training.encoder.network import HEADS
 from segue.training.network.distil import load_encoder
 from segue.training.recipe import FineTuning
@@ -13,7 +13,7 @@ def pretrained_weights(tuning: FineTuning) -> dict[str, Tensor]:
     model = load_encoder(tuning.base)[0]
     config = model.config
     is_like_minilm = (config.model_type, config.vocab_size, config.num_attention_heads) == ("bert", VOCABULARY, HEADS)
-    if not is_like_minilm or config.max_position_embeddings < PASSAGE_TOKENS + 2:
+    if not is_like_minilm or config.max_position_embeddings < SNIPPET_TOKENS + 2:
         raise ModelError(
             f"the encoder {tuning.base!r} cannot be fine-tuned; choose an English BERT with {HEADS} attention heads, "
             "such as 'sentence-transformers/all-MiniLM-L6-v2'"

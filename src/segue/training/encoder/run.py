@@ -1,4 +1,4 @@
-"""Fine-tunes a pretrained encoder to find boundaries in short passages."""
+"""Fine-tunes a pretrained encoder to find boundaries in short snippets."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -14,28 +14,28 @@ from torch.nn import functional
 
 from segue.errors import InputError
 from segue.models.neural import OWN_ENCODER, NeuralFolder, write_model
-from segue.models.passage_encoder import TOPIC_WIDTH
-from segue.models.passages import PASSAGE_TOKENS, has_bert_vocabulary
+from segue.models.own_encoder import TOPIC_WIDTH
+from segue.models.snippets import SNIPPET_TOKENS, has_bert_vocabulary
 from segue.scoring.network.decision import sigmoid
 from segue.scoring.network.features import Layout, input_widths
 from segue.scoring.network.scorer import NeuralScorer, logits, run_windows
 from segue.training.data import TrainingRun
-from segue.training.devices import without_denormals
+from segue.training.devices import mixed_precision, without_denormals
 from segue.training.encoder.export import quantised, to_onnx
 from segue.training.encoder.network import EncoderNetwork
 from segue.training.encoder.pretrained import pretrained_weights
-from segue.training.encoder.sampling import NO_AUGMENTATION, JudgedSource, PassageBatch, PassageSampler
+from segue.training.encoder.sampling import JudgedSource, SnippetBatch, SnippetSampler
 from segue.training.loop import Plan, fit
 from segue.training.network import export
 from segue.training.network.batches import TrainingSource
 from segue.training.network.sources import tokenized_sources
-from segue.training.recipe import Recipe
+from segue.training.recipe import NO_AUGMENTATION, Recipe
 from segue.training.workspace import workspace
 
 logger = logging.getLogger(__name__)
 _WARM_UP_STEPS = 150
 _HELD = 0.35  # the share of the steps before the rate starts to fall, in a straight line, to nothing
-_SHORT_PASSAGE = 126  # tokens
+_SHORT_SNIPPET = 126  # tokens
 _DEV_BATCHES = 30
 
 
@@ -61,7 +61,7 @@ def write_with_encoder(
     network = export.from_onnx(base, recipe.network)
     network.widen(*input_widths(base.table, OWN_ENCODER))
     graphs = export.to_onnx(network), quantised(to_onnx(encoder))
-    write_model(path, recipe.name, base.method, base.table, *graphs, window=base.window, training=training)
+    write_model(path, recipe.name, base.table, *graphs, window=base.window, **base.constants, training=training)
 
 
 def fine_tune(
@@ -78,9 +78,9 @@ def fine_tune(
     weights = pretrained_weights(recipe.fine_tuning)
     network = EncoderNetwork(weights, recipe.fine_tuning.frozen_layers).to(device)
     logger.info(f"Finding the places that {teacher.name} takes for boundaries.")
-    sampler = PassageSampler(_judged(train, teacher), table, recipe)
+    sampler = SnippetSampler(_judged(train, teacher), table, recipe)
     plain = replace(recipe, augmentation=NO_AUGMENTATION, soft_targets=0.0)
-    dev_sampler = PassageSampler(_judged(dev, teacher), table, plain)
+    dev_sampler = SnippetSampler(_judged(dev, teacher), table, plain)
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True)
 
@@ -91,7 +91,7 @@ def fine_tune(
         side, tuning = recipe.network, recipe.fine_tuning
         task_weights = torch.tensor([1, side.levels, side.paragraphs, side.nearby, side.nearby, tuning.titles])
         for step in count(first_step):
-            size = _SHORT_PASSAGE if step < tuning.short * schedule.steps else PASSAGE_TOKENS
+            size = _SHORT_SNIPPET if step < tuning.short * schedule.steps else SNIPPET_TOKENS
             yield _errors(network, sampler.batch(step, size)) @ task_weights.to(device)
 
     def check() -> dict[str, float]:
@@ -113,21 +113,14 @@ def _judged(sources: Sequence[TrainingSource], teacher: NeuralFolder) -> list[Ju
     return judged
 
 
-def _errors(network: EncoderNetwork, batch: PassageBatch) -> Tensor:
+def _errors(network: EncoderNetwork, batch: SnippetBatch) -> Tensor:
     """Give the mean cross-entropy of each task, and then the mean cosine distance from the titles."""
     device = network.words.device
     ids, starts, ends, targets, titles = (part.to(device) for part in batch)
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+    with mixed_precision(device):
         described = network(ids, starts, ends)
     errors = functional.binary_cross_entropy_with_logits(described.logits.float(), targets, reduction="none")
     distances = 1 - functional.cosine_similarity(described.topics.float(), titles, dim=-1)
     known = torch.cat([targets >= 0, titles.any(dim=-1, keepdim=True)], dim=-1)
     totals = (torch.cat([errors, distances[..., None]], dim=-1) * known).sum(dim=(0, 1))
     return totals / known[..., 0].sum().clamp(min=1)
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Tell whether the device multiplies 16-bit floats itself. Where they are emulated, they are slower than 32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,6 +1,6 @@
-"""Seeded batches of passages for the encoder.
+"""Seeded batches of snippets for the encoder.
 
-Speech changes topic once in a thousand tokens or more, so passages drawn evenly would spend most of the time on
+Speech changes topic once in a thousand tokens or more, so snippets drawn evenly would spend most of the time on
 places that are plainly no boundary. They are drawn around true boundaries and around the places that the teacher
 takes for boundaries, as well as at random.
 """
@@ -15,25 +15,24 @@ from numpy.random import Generator
 from torch import Tensor
 
 from segue.models.embeddings import StaticEmbeddings, unit
-from segue.models.passages import PASSAGE_TOKENS, EncoderPassage, for_encoder, passage_at
+from segue.models.snippets import SNIPPET_TOKENS, Snippet, for_encoder, snippet_at
 from segue.support.arrays import Floats, running_total
 from segue.training.network import augment
 from segue.training.network.batches import TrainingSource, favour
 from segue.training.network.examples import Example
 from segue.training.network.joining import Joiner
 from segue.training.network.levels import UNKNOWN
-from segue.training.recipe import Augmentation, Recipe
+from segue.training.recipe import Recipe
 
-_AROUND = 60  # sentences on each side of the drawn one, which are enough to fill a passage
-_EDGE = 32  # the drawn sentence starts at least this many tokens from the passage's ends, where the text allows
+_AROUND = 60  # sentences on each side of the drawn one, which are enough to fill a snippet
+_EDGE = 32  # the drawn sentence starts at least this many tokens from the snippet's ends, where the text allows
 _AT_RANDOM = 0.8  # the places drawn at random, for each one drawn at a true boundary
-_NEAR = 3  # sentences
-_ATTEMPTS = 20  # at finding a document long enough to fill a passage
-NO_AUGMENTATION = Augmentation(no_punctuation=0, run_on=0)
+NEAR = 3  # the sentences before and after in which two of the encoder's tasks look for a boundary
+_ATTEMPTS = 20  # at finding a document long enough to fill a snippet
 
 
-class PassageBatch(NamedTuple):
-    """The first three are the encoder's inputs, and the others have a row for each sentence of each passage."""
+class SnippetBatch(NamedTuple):
+    """The first three are the encoder's inputs, and the others have a row for each sentence of each snippet."""
 
     ids: Tensor
     starts: Tensor
@@ -43,7 +42,7 @@ class PassageBatch(NamedTuple):
 
 
 class _Drawn(NamedTuple):
-    passage: EncoderPassage
+    snippet: Snippet
     targets: Floats
     titles: Floats
 
@@ -56,7 +55,7 @@ class JudgedSource:
     chances: Sequence[Floats]
 
 
-class PassageSampler:
+class SnippetSampler:
     def __init__(self, sources: Sequence[JudgedSource], table: StaticEmbeddings, recipe: Recipe) -> None:
         self._sources, self._table, self._recipe = sources, table, recipe
         self._shares = np.array([judged.source.recipe.share for judged in sources])
@@ -65,24 +64,24 @@ class PassageSampler:
         self._odds = [_odds(judged).cumsum() for judged in sources]
         self._punctuation = augment.punctuation_ids(table)
 
-    def batch(self, step: int, size: int = PASSAGE_TOKENS) -> PassageBatch:
-        """Draw passages of so many tokens."""
+    def batch(self, step: int, size: int = SNIPPET_TOKENS) -> SnippetBatch:
+        """Draw snippets of so many tokens."""
         rng = np.random.default_rng([self._recipe.seed, step])
         chosen = rng.choice(len(self._sources), self._recipe.fine_tuning.passages, p=self._shares / self._shares.sum())
         drawn = [self._long_enough(int(index), size, rng) for index in chosen]
-        return PassageBatch(
-            _padded([one.passage.ids for one in drawn], 0),
-            _padded([one.passage.starts for one in drawn], 0),
-            _padded([one.passage.ends for one in drawn], 0),
-            _padded([one.targets for one in drawn], UNKNOWN).float(),
-            _padded([one.titles for one in drawn], 0).float(),
+        return SnippetBatch(
+            padded([one.snippet.ids for one in drawn], 0),
+            padded([one.snippet.starts for one in drawn], 0),
+            padded([one.snippet.ends for one in drawn], 0),
+            padded([one.targets for one in drawn], UNKNOWN).float(),
+            padded([one.titles for one in drawn], 0).float(),
         )
 
     def _long_enough(self, index: int, size: int, rng: Generator) -> _Drawn:
-        """Draw a full passage if possible, since the encoder has no mask with which to ignore padding."""
+        """Draw a full snippet if possible, since the encoder has no mask with which to ignore padding."""
         for _ in range(_ATTEMPTS):
             drawn = self._draw(index, size, rng)
-            if len(drawn.passage.ids) > size + 1:
+            if len(drawn.snippet.ids) > size + 1:
                 break
         return drawn
 
@@ -104,7 +103,7 @@ class PassageSampler:
         if rng.random() < chances.no_punctuation:
             example = augment.without_punctuation(example, self._punctuation)
         drawn = self._cut(example, row - first, size, rng, with_paragraphs=bool(whole.layout.opens.any()))
-        rows = first + drawn.passage.rows
+        rows = first + drawn.snippet.rows
         doubts = self._sources[index].chances[number][rows] - drawn.targets[:, 0]
         drawn.targets[1:, 0] += self._recipe.soft_targets * doubts[1:]
         if document.titles:
@@ -113,26 +112,26 @@ class PassageSampler:
         return drawn
 
     def _cut(self, example: Example, row: int, size: int, rng: Generator, with_paragraphs: bool = False) -> _Drawn:
-        """Cut out a passage that holds the start of this sentence."""
+        """Cut out a snippet that holds the start of this sentence."""
         tokens = for_encoder(example.tokens)
         first = tokens.offsets[row] - rng.integers(_EDGE, size - _EDGE)
-        passage = passage_at(tokens, max(0, min(first, len(tokens.ids) - size)), size)
-        rows, totals = passage.rows, running_total(example.labels.astype(np.int64))
+        snippet = snippet_at(tokens, max(0, min(first, len(tokens.ids) - size)), size)
+        rows, totals = snippet.rows, running_total(example.labels.astype(np.int64))
         targets = np.column_stack(
             [
                 example.labels[rows],
                 example.tops[rows],
                 example.layout.opens[rows] if with_paragraphs else np.full(len(rows), UNKNOWN),
-                totals[rows] > totals[np.maximum(rows - _NEAR, 0)],
-                totals[np.minimum(rows + 1 + _NEAR, len(example))] > totals[rows + 1],
+                totals[rows] > totals[np.maximum(rows - NEAR, 0)],
+                totals[np.minimum(rows + 1 + NEAR, len(example))] > totals[rows + 1],
             ]
         )
         targets[0] = UNKNOWN  # nothing before the first sentence is seen
-        return _Drawn(passage, targets, np.zeros((len(rows), self._table.codes.shape[1]), np.float32))
+        return _Drawn(snippet, targets, np.zeros((len(rows), self._table.codes.shape[1]), np.float32))
 
 
 def _odds(judged: JudgedSource) -> Floats:
-    """Give the relative chance that a passage is drawn around each sentence of the source."""
+    """Give the relative chance that a snippet is drawn around each sentence of the source."""
     source = judged.source
     rate = np.concatenate([example.labels for example in source.examples]).mean()
     return np.concatenate(
@@ -143,5 +142,5 @@ def _odds(judged: JudgedSource) -> Floats:
     )
 
 
-def _padded(rows: Sequence[np.ndarray], filler: float) -> Tensor:
+def padded(rows: Sequence[np.ndarray], filler: float) -> Tensor:
     return torch.nn.utils.rnn.pad_sequence([*map(torch.from_numpy, rows)], batch_first=True, padding_value=filler)

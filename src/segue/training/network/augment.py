@@ -54,7 +54,7 @@ def without_punctuation(example: Example, punctuation: Bools) -> Example:
 
 def thinned(example: Example, rng: Generator) -> Example:
     """Drop sentences at random, but keep the first two of each segment."""
-    opening = example.labels.copy()
+    opening = example.labels | (example.minors > 0)
     opening[0] = True
     opening[1:] |= opening[:-1].copy()
     rows = np.flatnonzero(opening | (rng.random(len(example)) < rng.uniform(0.5, 0.95)))
@@ -74,12 +74,15 @@ def run_on(example: Example, sentences: Sequence[str], table: StaticEmbeddings) 
     text = "".join(bare)
     starts = np.array([0, *split_run_on(text, 0, len(text))])
     offsets = running_total(np.array([len(sentence) for sentence in bare]))
-    truth = offsets[:-1][example.labels]
-    nearest = np.abs(truth[:, None] - starts).argmin(axis=1)
+    nearest, nearest_minor = (
+        np.abs(offsets[:-1][marked, None] - starts).argmin(axis=1) for marked in (example.labels, example.minors > 0)
+    )
     tokens = table.tokenize([text[a:b] for a, b in pairwise([*starts, len(text)])])
     size = len(starts)
     if example.tokens.context is not None:  # each piece takes the vector of the sentence around its middle
         middles = (starts + np.append(starts[1:], len(text))) / 2
         around = np.searchsorted(offsets[1:-1], middles, side="right")
         tokens = replace(tokens, context=example.tokens.context[around])
-    return Example(tokens, marks(size, nearest), np.full(size, UNKNOWN), Layout.of(size), example.edges)
+    tops, minors = np.full(size, UNKNOWN), np.full(size, min(0.0, example.minors.min()))
+    tops[nearest], minors[nearest_minor] = example.tops[example.labels], 1.0
+    return Example(tokens, marks(size, nearest), tops, minors, Layout.of(size), example.edges)

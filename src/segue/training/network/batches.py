@@ -12,7 +12,6 @@ from torch import Tensor
 
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import ContextEncoder, StaticEmbeddings
-from segue.models.neural import RECURRENT
 from segue.scoring.network.features import Window, network_inputs
 from segue.support.arrays import Bools, Ints
 from segue.training.network import augment
@@ -22,6 +21,7 @@ from segue.training.network.levels import UNKNOWN
 from segue.training.recipe import Recipe, Source
 
 NEARBY = (2, 8, 24)  # the numbers of sentences before and after in which a side task looks for a boundary
+_MINOR_TARGET = 0.15  # the chance that an editor would start a segment at a minor change
 _POOL = 50  # the number of batches that are drawn at once
 _SENTENCES_PER_JOIN = 60  # with an encoder, one joined window is made for so many sentences of the joined share
 
@@ -36,27 +36,36 @@ class TrainingSource:
 
 
 class Batch(NamedTuple):
-    """Windows laid end to end. All but `lengths` have a row for each sentence, and the first four are `Inputs`."""
+    """Windows laid end to end. Each tensor has a row for each sentence, and the first four are `Inputs`."""
 
     vectors: Tensor
     cues: Tensor
     signals: Tensor
     bounds: Tensor
-    lengths: Tensor  # of the windows
     labels: Tensor  # the chance that the sentence opens a segment
     tops: Tensor  # the chance that such a segment is top-level; -1 where that is unknown
+    minors: Tensor  # whether it opens a minor change of topic; -1 where that is unknown, or it opens a segment
     nearby: Tensor  # whether a boundary lies within each distance in NEARBY, before and after
     opens: Tensor  # hidden paragraph starts; -1 where they are shown or unknown
 
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(part.to(device) for part in self))
 
-def collate(examples: Sequence[Example], table: StaticEmbeddings, precise: bool) -> Batch:
-    inputs = network_inputs(table, [Window(e.tokens, e.layout, e.edges) for e in examples], precise)
+    def padded(self, multiple: int) -> "Batch":
+        """Add rows up to a multiple of this number. Each is a window of its own, so none adds to the loss."""
+        size = len(self.bounds)
+        added = torch.arange(size, size + -size % multiple, device=self.bounds.device)
+        filled = Batch(*(torch.cat([part, part.new_zeros(len(added), *part.shape[1:])]) for part in self))
+        return filled._replace(bounds=torch.cat([self.bounds, added[:, None].expand(-1, 2)]))
+
+
+def collate(examples: Sequence[Example], table: StaticEmbeddings) -> Batch:
+    inputs = network_inputs(table, [Window(e.tokens, e.layout, e.edges) for e in examples], precise=False)
     labels, tops = np.concatenate([e.labels for e in examples]), np.concatenate([e.tops for e in examples])
     opens = np.concatenate([np.full(len(e), UNKNOWN) if e.hidden_opens is None else e.hidden_opens for e in examples])
-    targets = (labels, tops, _nearby(labels, inputs.bounds), opens)
-    lengths = torch.tensor([len(example) for example in examples])
-    vectors, cues, signals, bounds = map(torch.from_numpy, inputs)
-    return Batch(vectors, cues, signals, bounds, lengths, *(torch.from_numpy(rows).float() for rows in targets))
+    minors = np.where(labels, UNKNOWN, np.concatenate([e.minors for e in examples]))
+    targets = (np.where(minors > 0, _MINOR_TARGET, labels), tops, minors, _nearby(labels, inputs.bounds), opens)
+    return Batch(*map(torch.from_numpy, inputs), *(torch.from_numpy(rows).float() for rows in targets))
 
 
 def _nearby(labels: Bools, bounds: Ints) -> Bools:
@@ -82,11 +91,10 @@ class BatchSampler:
         sources: Sequence[TrainingSource],
         table: StaticEmbeddings,
         recipe: Recipe,
-        passage_encoder: ContextEncoder | None = None,
+        encoder: ContextEncoder | None = None,
     ) -> None:
-        """`passage_encoder` is the model's encoder, if it reads across sentences and so must read joined text anew."""
-        self._sources, self._table, self._recipe, self._passage_encoder = sources, table, recipe, passage_encoder
-        self._recurrent = recipe.method == RECURRENT
+        """`encoder` is the model's, if it has one. It reads across sentences, so it must read joined text anew."""
+        self._sources, self._table, self._recipe, self._encoder = sources, table, recipe, encoder
         self._joiners = [Joiner(source.examples, table, source.recipe.speech) for source in sources]
         self._joined_windows = [
             1 + int(source.recipe.joined * sum(map(len, source.examples)) / _SENTENCES_PER_JOIN) for source in sources
@@ -104,10 +112,13 @@ class BatchSampler:
         self._punctuation = augment.punctuation_ids(table)
 
     def batches(self, first_step: int) -> Iterator[Batch]:
+        return (collate(windows, self._table) for windows in self.windows(first_step))
+
+    def windows(self, first_step: int) -> Iterator[list[Example]]:
+        """Yield the windows of each step's batch."""
         pool, done = divmod(first_step, _POOL)
         for number in count(pool):
-            for examples in self._pool(np.random.default_rng([self._recipe.seed, number]))[done:]:
-                yield collate(examples, self._table, precise=self._recurrent)
+            yield from self._pool(np.random.default_rng([self._recipe.seed, number]))[done:]
             done = 0
 
     def _pool(self, rng: Generator) -> list[list[Example]]:
@@ -119,23 +130,20 @@ class BatchSampler:
                 while left > 0:
                     windows.append(self._window(index, join, rng))
                     left -= len(windows[-1])
-        if self._recurrent:  # it pads a batch's windows to one length, so they should be alike
-            windows.sort(key=len)
-        else:
-            windows = [windows[index] for index in rng.permutation(len(windows))]
+        windows = [windows[index] for index in rng.permutation(len(windows))]
         totals = np.cumsum([len(window) for window in windows])
         edges = np.searchsorted(totals, np.linspace(0, totals[-1], _POOL + 1)[:-1], side="right")
         ends = np.maximum([*edges[1:], len(windows)], edges + 1)
         return [windows[edges[i] : ends[i]] for i in rng.permutation(_POOL)]
 
     def _joined(self, index: int, rng: Generator) -> Example:
-        """Join unrelated passages. Encoding is slow, so with an encoder the same few windows are drawn many times."""
+        """Join unrelated excerpts. Encoding is slow, so with an encoder the same few windows are drawn many times."""
         joiner, size = self._joiners[index], self._recipe.window
-        if self._passage_encoder is None:
+        if self._encoder is None:
             return joiner.draw(rng).span(0, size)
         seed = [self._recipe.seed, index, int(rng.integers(self._joined_windows[index]))]
         example = joiner.draw(np.random.default_rng(seed)).span(0, size)
-        return replace(example, tokens=replace(example.tokens, context=self._passage_encoder.embed(example.tokens)))
+        return replace(example, tokens=replace(example.tokens, context=self._encoder.embed(example.tokens)))
 
     def _window(self, index: int, join: bool, rng: Generator) -> Example:
         source, chances, size = self._sources[index], self._recipe.augmentation, self._recipe.window

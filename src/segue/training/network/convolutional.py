@@ -9,16 +9,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from segue.models.neural import CONVOLUTIONAL
-from segue.scoring.network.features import CUES_FIRST, CUES_LAST, PADDING, SIGNALS
-from segue.training.network.batches import Batch
-from segue.training.network.network import BoundaryNetwork
+from segue.scoring.network.features import CUES_FIRST, CUES_LAST, PADDING, SIGNALS, Inputs
+from segue.support.arrays import Floats
+from segue.training.devices import mixed_precision
+from segue.training.network.batches import NEARBY, Batch
 from segue.training.recipe import NetworkRecipe
 
 _ATTENTION_REACH = 3  # sentences on each side
 _OPENING = 24  # the tokens that are read from the start of a sentence
 _PLACED = [0, 1, 2, 3, -2, -1]  # the tokens that are also read with their position
-_PHRASES_AT_ONCE = 256  # sentences
+_ROWS_AT_ONCE = 128  # sentences
 _DILATIONS = (1, 2, 4, 8, 16, 32, 1, 3, 9, 27, 1, 2)  # of the layers in turn, in sentences
 
 
@@ -64,7 +64,9 @@ class CueEmbeddings(nn.Module):
     def of_tokens(self, ids: Tensor) -> Tensor:
         own_row = self.own_row[ids]
         own = _rows(self.own, own_row) * (own_row > 0)[:, None]
-        return (self.base[ids] + self.static[ids] @ self.project + own) * (ids != PADDING)[:, None]
+        with torch.autocast(ids.device.type, enabled=False):  # the number of ids differs in every batch
+            projected = self.static[ids] @ self.project
+        return (self.base[ids] + projected + own) * (ids != PADDING)[:, None]
 
     def forward(self, cues: Tensor) -> Tensor:
         if self.training:
@@ -118,8 +120,8 @@ class _RestrictedAttention(nn.Module):
         return updated
 
 
-class ConvolutionalNetwork(BoundaryNetwork):
-    method = CONVOLUTIONAL
+class ConvolutionalNetwork(nn.Module):
+    """Gives each sentence three logits: that it opens a segment; if so, a top-level one; if not, a minor change."""
 
     def __init__(self, static: Tensor, commonness: Tensor, recipe: NetworkRecipe) -> None:
         """`static` holds each token's static vector, and `commonness` its frequency in the training data."""
@@ -134,10 +136,18 @@ class ConvolutionalNetwork(BoundaryNetwork):
         self.layers = nn.ModuleList(_Convolution(width, d, recipe.dropout / 2) for d in _DILATIONS[: recipe.layers])
         self.attention = _RestrictedAttention(width) if recipe.attention else None
         self.norm = nn.LayerNorm(width)
-        self.add_outputs(width, static.shape[1])
+        self.boundary, self.top, self.minor = (nn.Linear(width, 1) for _ in range(3))
+        nn.init.constant_(self.boundary.bias, -2.5)
+        nn.init.constant_(self.minor.bias, -4.0)
+        # These two serve only side tasks in training.
+        self.nearby = nn.Linear(width, 2 * len(NEARBY))
+        self.paragraph = nn.Linear(width, 1)
 
-    def input_layers(self) -> tuple[nn.Linear, nn.Linear]:
-        return self.from_meaning, self.from_signals
+    def widen(self, vectors: int, signals: int) -> None:
+        """Take this many inputs. The new ones have zero weights, so they change nothing until trained."""
+        for layer, size in ((self.from_meaning, vectors), (self.from_signals, signals)):
+            layer.weight = nn.Parameter(functional.pad(layer.weight.detach(), (0, size - layer.in_features)))
+            layer.in_features = size
 
     def _phrases(self, tokens: Tensor) -> Tensor:
         """Apply the filters to each run of three tokens, and keep each filter's strongest response in a sentence.
@@ -158,7 +168,7 @@ class ConvolutionalNetwork(BoundaryNetwork):
         """Encode each sentence by itself."""
         tokens = self.cues(torch.cat([cues[:, :_OPENING], cues[:, CUES_FIRST:]], dim=1))
         if self.training:  # in parts that fit the processor's cache
-            phrases = torch.cat([self._phrases(part) for part in tokens.split(_PHRASES_AT_ONCE)])
+            phrases = torch.cat([self._phrases(part) for part in tokens.split(_ROWS_AT_ONCE)])
         else:
             phrases = self._phrases(tokens)
         placed = tokens[:, _PLACED].flatten(1)
@@ -172,7 +182,7 @@ class ConvolutionalNetwork(BoundaryNetwork):
         return combined
 
     def _states(self, vectors: Tensor, cues: Tensor, signals: Tensor, bounds: Tensor) -> Tensor:
-        states = self._sentences(vectors, cues, signals, bounds)
+        states = self._sentences(vectors, cues, signals, bounds).float()  # the layers add to it in full precision
         rows = torch.arange(bounds.shape[0], device=bounds.device)[:, None]
 
         def neighbours(*steps: int) -> Tensor:
@@ -187,13 +197,41 @@ class ConvolutionalNetwork(BoundaryNetwork):
         return normal
 
     def forward(self, vectors: Tensor, cues: Tensor, signals: Tensor, bounds: Tensor) -> Tensor:
-        return self.outputs(self._states(vectors, cues, signals, bounds))
+        states = self._states(vectors, cues, signals, bounds)
+        return torch.cat([self.boundary(states), self.top(states), self.minor(states)], dim=-1)
+
+    def predict(self, inputs: Inputs) -> Floats:
+        device = self.boundary.bias.device
+        with torch.inference_mode():
+            logits: Floats = self(*(torch.from_numpy(rows).to(device) for rows in inputs)).cpu().numpy()
+        return logits
 
     def loss(self, batch: Batch) -> Tensor:
-        states = self._states(batch.vectors, batch.cues, batch.signals, batch.bounds)
-        return self.output_loss(states, batch) + self.topic_loss(states, batch)
+        batch = batch.padded(_ROWS_AT_ONCE)  # in 16-bit floats, torch prepares its products anew for each new shape
+        tasks = (
+            (1.0, self.boundary, batch.labels[:, None]),
+            (self.recipe.levels, self.top, batch.tops[:, None]),
+            (self.recipe.minor, self.minor, batch.minors[:, None]),
+            (self.recipe.nearby, self.nearby, batch.nearby),
+            (self.recipe.paragraphs, self.paragraph, batch.opens[:, None]),
+        )
+        with mixed_precision(batch.vectors.device):
+            states = self._states(batch.vectors, batch.cues, batch.signals, batch.bounds)
+        counted = is_gap(batch)
+        return torch.stack([weight * mean_error(layer(states), truth, counted) for weight, layer, truth in tasks]).sum()
 
-    def for_export(self) -> BoundaryNetwork:
+    def store_cues(self) -> None:
+        """Replace the cue embeddings with the one table that is exported. They cannot be trained after this."""
         if isinstance(self.cues, CueEmbeddings):
             self.cues = _StoredCues(self.cues)
-        return self
+
+
+def is_gap(batch: Batch) -> Tensor:
+    """Mark every sentence but the first of each window, which has no gap before it."""
+    return batch.bounds[:, 0] != torch.arange(len(batch.bounds), device=batch.bounds.device)
+
+
+def mean_error(logits: Tensor, truth: Tensor, counted: Tensor) -> Tensor:
+    """Average the binary cross-entropy over the `counted` rows. A negative truth is unknown, and costs nothing."""
+    errors = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+    return ((errors * (truth >= 0)).mean(dim=-1) * counted).sum() / counted.sum().clamp(min=1)

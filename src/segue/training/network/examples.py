@@ -19,6 +19,7 @@ class Example:
     tokens: Tokens
     labels: Bools
     tops: Floats  # at a boundary, the chance that it is top-level; elsewhere UNKNOWN
+    minors: Floats  # 1 at a minor change of topic, which opens no segment; UNKNOWN if such changes are not labelled
     layout: Layout
     edges: tuple[bool, bool] = (True, True)
     hidden_opens: Bools | None = None  # paragraph starts that the network is not shown, and must guess
@@ -29,11 +30,13 @@ class Example:
     def span(self, start: int, end: int) -> "Example":
         edges = (self.edges[0] and start == 0, self.edges[1] and end >= len(self))
         end = min(end, len(self))
-        rows = slice(start, end)
-        return Example(self.tokens.span(start, end), self.labels[rows], self.tops[rows], self.layout.take(rows), edges)
+        return self._with(self.tokens.span(start, end), slice(start, end), edges)
 
     def take(self, rows: Ints) -> "Example":
-        return Example(self.tokens.take(rows), self.labels[rows], self.tops[rows], self.layout.take(rows), self.edges)
+        return self._with(self.tokens.take(rows), rows, self.edges)
+
+    def _with(self, tokens: Tokens, rows: Ints | slice, edges: tuple[bool, bool]) -> "Example":
+        return Example(tokens, self.labels[rows], self.tops[rows], self.minors[rows], self.layout.take(rows), edges)
 
     def segment_edges(self) -> Ints:
         return np.concatenate([[0], np.flatnonzero(self.labels[1:]) + 1, [len(self)]])
@@ -49,7 +52,7 @@ class Example:
         tokens = table.tokenize(document.sentences)
         if encoder is not None:
             tokens = replace(tokens, context=encoder.embed(tokens))
-        return Example(tokens, labels, spread, layout)
+        return Example(tokens, labels, spread, np.full(size, UNKNOWN), layout)
 
 
 def marks(size: int, indices: Sequence[int] | Ints) -> Bools:

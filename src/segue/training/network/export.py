@@ -9,30 +9,29 @@ import torch
 from torch import Tensor
 
 from segue.errors import ModelError
-from segue.models.neural import CONVOLUTIONAL, NETWORK, NeuralFolder
+from segue.models.neural import NETWORK, NeuralFolder
 from segue.scoring.network.features import CUES_FIRST, CUES_LAST, Inputs
-from segue.scoring.network.scorer import graph_inputs
 from segue.training.export import export
 from segue.training.network.convolutional import ConvolutionalNetwork
-from segue.training.network.network import BoundaryNetwork
-from segue.training.network.recurrent import RecurrentNetwork
 from segue.training.recipe import NetworkRecipe
 
 # No prediction uses these weights. The trained parts of the cue embeddings are exported as their sum.
-_NOT_EXPORTED = ("coherence.", "nearby.", "paragraph.", "topic", "attention.score.bias", "cues.project", "cues.own")
+_NOT_EXPORTED = ("nearby.", "paragraph.", "cues.project", "cues.own")
 _SAMPLE_SIZE = 12
 
 
-def to_onnx(trained: BoundaryNetwork) -> bytes:
-    network = copy.deepcopy(trained).cpu().for_export()
-    vectors, signals = (np.zeros((_SAMPLE_SIZE, layer.in_features), np.float32) for layer in network.input_layers())
+def to_onnx(trained: ConvolutionalNetwork) -> bytes:
+    network = copy.deepcopy(trained).cpu()
+    network.store_cues()
+    input_layers = network.from_meaning, network.from_signals
+    vectors, signals = (np.zeros((_SAMPLE_SIZE, layer.in_features), np.float32) for layer in input_layers)
     cues = np.zeros((_SAMPLE_SIZE, CUES_FIRST + CUES_LAST), np.int64)
     inputs = Inputs(vectors, cues, signals, np.tile([0, _SAMPLE_SIZE - 1], (_SAMPLE_SIZE, 1)))
-    sample = {name: torch.from_numpy(rows) for name, rows in graph_inputs(inputs, network.method).items()}
-    return export(network, sample, "logits", {0 if network.method == CONVOLUTIONAL else 1: "sentences"})
+    sample = {name: torch.from_numpy(rows) for name, rows in inputs._asdict().items()}
+    return export(network, sample, "logits", {0: "sentences"})
 
 
-def from_onnx(folder: NeuralFolder, recipe: NetworkRecipe, commonness: Tensor | None = None) -> BoundaryNetwork:
+def from_onnx(folder: NeuralFolder, recipe: NetworkRecipe, commonness: Tensor | None = None) -> ConvolutionalNetwork:
     """Rebuild the network of a model folder, at its own sizes. The layers of the side tasks start afresh.
 
     `commonness` is each token's frequency in the data that it is to be trained on.
@@ -42,34 +41,22 @@ def from_onnx(folder: NeuralFolder, recipe: NetworkRecipe, commonness: Tensor | 
     static = torch.from_numpy(folder.table.codes)
     if commonness is None:
         commonness = torch.zeros(len(static))
-    network: BoundaryNetwork
     try:
-        if folder.method == CONVOLUTIONAL:
-            network = ConvolutionalNetwork(static, commonness, _convolutional_sizes(weights, recipe))
-            torch.nn.init.zeros_(network.get_parameter("cues.project"))
-            input_layers = ("from_meaning", "from_signals")
-        else:
-            network = RecurrentNetwork(static.shape[1], commonness, _recurrent_sizes(weights, recipe))
-            input_layers = ("encoder.meaning", "encoder.signals")
-        network.widen(*(weights[f"{layer}.weight"].shape[1] for layer in input_layers))
+        network = ConvolutionalNetwork(static, commonness, _sizes(weights, recipe))
+        torch.nn.init.zeros_(network.get_parameter("cues.project"))
+        network.widen(weights["from_meaning.weight"].shape[1], weights["from_signals.weight"].shape[1])
+        # A network from before the output for minor changes starts by expecting them where it expects boundaries.
+        weights.setdefault("minor.weight", weights["boundary.weight"])
+        weights.setdefault("minor.bias", weights["boundary.bias"] - 1)
         missing = network.load_state_dict(weights, strict=False).missing_keys
     except (KeyError, RuntimeError):
         missing = ["all"]
     if not all(name.startswith(_NOT_EXPORTED) for name in missing):
-        raise ModelError(f"{folder.path}: its network was not written by segue train; start from another model")
+        raise ModelError(f"{folder.path}: has a network that cannot be trained; start from 'fast' or 'accurate'")
     return network
 
 
-def _recurrent_sizes(weights: dict[str, Tensor], recipe: NetworkRecipe) -> NetworkRecipe:
-    return replace(
-        recipe,
-        hidden=weights["first.ahead.weight_hh_l0"].shape[1],
-        cue_tokens=len(weights["encoder.placed"]) - 2,
-        attention="attention.score.weight" in weights,
-    )
-
-
-def _convolutional_sizes(weights: dict[str, Tensor], recipe: NetworkRecipe) -> NetworkRecipe:
+def _sizes(weights: dict[str, Tensor], recipe: NetworkRecipe) -> NetworkRecipe:
     return replace(
         recipe,
         hidden=len(weights["combine.weight"]),

@@ -1,4 +1,4 @@
-"""Training windows made by joining passages of different documents, as in a news stream."""
+"""Training windows made by joining excerpts of different documents, as in a news stream."""
 
 from collections.abc import Sequence
 
@@ -24,17 +24,17 @@ class Joiner:
         from_start = not self._speech and rng.random() < 0.5
         usual = rng.uniform(6, 30) if self._speech else rng.uniform(3, 11)
         spread = rng.uniform(0.25, 0.9)
-        passages = []
+        excerpts = []
         for index in self._documents(rng):
             size = int(np.clip(round(rng.lognormal(np.log(usual), spread)), 1, 60))
             example = self._examples[index]
-            passages.append(example.span(0, size) if from_start else _excerpt(example, size, rng))
-        starts = running_total(np.array([len(passage) for passage in passages]))
+            excerpts.append(example.span(0, size) if from_start else _excerpt(example, size, rng))
+        starts = running_total(np.array([len(excerpt) for excerpt in excerpts]))
         labels = marks(int(starts[-1]), starts[1:-1])
-        opens = np.concatenate([passage.layout.opens for passage in passages]) | labels
+        opens = np.concatenate([excerpt.layout.opens for excerpt in excerpts]) | labels
         layout = Layout(opens, np.zeros(len(labels), np.int64))
-        tokens = Tokens.join([passage.tokens for passage in passages])
-        return Example(tokens, labels, np.where(labels, 1.0, UNKNOWN), layout)
+        tokens = Tokens.join([excerpt.tokens for excerpt in excerpts])
+        return Example(tokens, labels, np.where(labels, 1.0, UNKNOWN), np.zeros(len(labels)), layout)
 
     def _documents(self, rng: Generator) -> Ints:
         """Choose the documents to join. Most draws are on similar subjects, which are the hard ones to tell apart."""

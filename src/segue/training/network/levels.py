@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -10,6 +11,22 @@ from segue.evaluation.labelled import LabelledDocument
 from segue.support.arrays import Floats
 
 UNKNOWN = -1.0
+_MINOR = 3  # the strength of a change that is too slight to start a chapter
+
+
+def without_minor_changes(document: LabelledDocument) -> tuple[LabelledDocument, list[int]]:
+    """Part a document whose `levels` are strengths into one with the ordinary boundaries, and the minor changes."""
+    strengths = document.levels or [1] * len(document.boundaries)
+    kept = [number for number, strength in enumerate(strengths) if strength < _MINOR]
+    titles = document.titles and [document.titles[0], *(document.titles[number + 1] for number in kept)]
+    boundaries, levels = ([values[number] for number in kept] for values in (document.boundaries, strengths))
+    ordinary = replace(document, boundaries=boundaries, levels=levels, titles=titles)
+    return ordinary, sorted(set(document.boundaries) - set(boundaries))
+
+
+def major_changes(document: LabelledDocument) -> Floats:
+    """Give 1 for each boundary of strength 1, and 0 for the others."""
+    return np.array([strength == 1 for strength in document.levels or ()], np.float64)
 
 
 def known_tops(document: LabelledDocument) -> Floats:

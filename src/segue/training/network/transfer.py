@@ -25,8 +25,8 @@ def transferred(
     source: NeuralFolder, table: StaticEmbeddings, commonness: Tensor, recipe: NetworkRecipe
 ) -> ConvolutionalNetwork:
     old = from_onnx(source, recipe)
-    if not isinstance(old, ConvolutionalNetwork) or source.encoder:
-        raise ModelError(f"{source.path}: is not a convolutional model without an encoder; transfer from 'fast'")
+    if source.encoder:
+        raise ModelError(f"{source.path}: reads an encoder, which cannot be carried over; transfer from 'fast'")
     new_ids, old_ids = _shared_tokens(table, source.table)
     if len(new_ids) < _NEIGHBOURS:
         raise ModelError(f"{source.path}: has almost no tokens in common with this table; leave out transfer")
@@ -47,9 +47,8 @@ def transferred(
     weights["cues.base"][new_ids] = shared_cues
 
     network = ConvolutionalNetwork(torch.from_numpy(table.codes), commonness, old.recipe)
-    for name in ("cues.project", "cues.own", "topic_centres"):
-        if name in weights:
-            weights[name] = torch.zeros_like(network.state_dict()[name])
+    for name in ("cues.project", "cues.own"):
+        weights[name] = torch.zeros_like(network.state_dict()[name])
     network.load_state_dict(weights)
     return network
 

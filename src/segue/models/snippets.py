@@ -1,4 +1,4 @@
-"""How a text is cut into the passages that the fine-tuned encoder reads. Training and inference both do it here."""
+"""A snippet is the run of tokens that the fine-tuned encoder reads at once. Training and inference cut them here."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,13 @@ import numpy as np
 from segue.models.embeddings import StaticEmbeddings, Tokens
 from segue.support.arrays import Ints, running_total
 
-PASSAGE_TOKENS = 254  # of the text; BERT's [CLS] and [SEP] tokens go around them
+SNIPPET_TOKENS = 254  # of the text; BERT's [CLS] and [SEP] tokens go around them
 _FIRST_KEPT, _LAST_KEPT = 44, 12  # the tokens that are read from the two ends of a long sentence
 UNKNOWN_ID, CLS_ID, SEP_ID, VOCABULARY = 100, 101, 102, 30522  # BERT's; the English table begins with its vocabulary
 _ID_OF_THE = 1996
 
 
-class EncoderPassage(NamedTuple):
+class Snippet(NamedTuple):
     """Consecutive tokens. The first and the last sentence may be cut short."""
 
     ids: Ints
@@ -42,10 +42,10 @@ def for_encoder(tokens: Tokens) -> Tokens:
     return Tokens(np.insert(ids, running_total(lengths)[:-1][lengths == 0], UNKNOWN_ID), np.maximum(lengths, 1))
 
 
-def passage_at(tokens: Tokens, first: int, size: int = PASSAGE_TOKENS) -> EncoderPassage:
-    """Take the passage that starts at this token of what `for_encoder` gave."""
+def snippet_at(tokens: Tokens, first: int, size: int = SNIPPET_TOKENS) -> Snippet:
+    """Take the snippet that starts at this token of what `for_encoder` gave."""
     end = min(len(tokens.ids), first + size)
     rows = np.arange(tokens.offsets.searchsorted(first, "right") - 1, tokens.offsets.searchsorted(end))
     starts, ends = (np.clip(tokens.offsets[edge], first, end) - first + 1 for edge in (rows, rows + 1))
     ids = np.concatenate([[CLS_ID], tokens.ids[first:end], [SEP_ID]], dtype=np.int64)
-    return EncoderPassage(ids, starts, ends, rows)
+    return Snippet(ids, starts, ends, rows)

@@ -1,4 +1,4 @@
-"""The downloaded, frozen encoder whose sentence vectors `accurate-1` and `accurate-2` read."""
+"""The downloaded, frozen encoder of the models that users adapted from the first two versions of `accurate`."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -8,8 +8,8 @@ import numpy as np
 
 from segue.models.downloads import HubFile, download
 from segue.models.embeddings import Tokens, unit
-from segue.models.passages import CLS_ID, SEP_ID, bert_ids
 from segue.models.sessions import session
+from segue.models.snippets import CLS_ID, SEP_ID, bert_ids
 from segue.support.arrays import Floats, Ints
 
 NAME, WIDTH = "all-MiniLM-L6-v2", 384
@@ -30,7 +30,7 @@ _FULL = HubFile(
 )
 
 
-class Encoder:
+class FrozenEncoder:
     """Runs MiniLM on the English table's token ids, which begin with MiniLM's own vocabulary."""
 
     def __init__(self, device: str = "cpu") -> None:
