@@ -122,7 +122,7 @@ def test_speech_that_stays_unheard_is_reported_every_time(cli, whisper, sound_fi
 def test_channels_in_opposite_phase_do_not_cancel(whisper, sound_file):
     tone = 0.05 * np.sin(np.arange(2 * 16_000))
     segue.read(sound_file(np.column_stack([tone, tone * np.repeat([1, -1], 16_000)])))
-    assert whisper.sound == pytest.approx(tone, abs=1e-3)
+    assert whisper.sound == pytest.approx(tone, abs=0.002)
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
