@@ -1,3 +1,3 @@
 """The version of Segue, which the package's metadata also takes from here."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
+import segue
 from segue.batch import jobs
 from segue.models.neural import bundled
 
@@ -24,11 +26,11 @@ def stop_at_second(monkeypatch):
 
 
 @pytest.fixture
-def released(root, tmp_path, monkeypatch):
-    """Two runs that Segue 0.1.0 left unfinished when the disk filled up, each with one of three documents done."""
-    shutil.copytree(root / "tests/data/journals-0.1.0", tmp_path, dirs_exist_ok=True)
+def released(request, root, tmp_path, monkeypatch):
+    """Runs with one of three documents done. Commit 5cea435 wrote the journals of version 1, and 1de9e89 those of 2."""
+    shutil.copytree(root / "tests/data/journals", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    for path in list(tmp_path.glob("*.out.*")):
+    for path in list(tmp_path.glob(f"{getattr(request, 'param', 1)}/*")):
         path.rename(f".{path.name}")
     for path in tmp_path.glob("docs/*"):
         os.utime(path, ns=(10**18, 10**18))
@@ -47,29 +49,58 @@ SPLIT = ("split", "docs", "-f", "json", "--min-words", 5, "-o", "split.out")
 CHUNK = ("chunk", "records.jsonl", "--max-tokens", 64, "--tokenizer", "tokenizer.json", "-o", "chunk.out")
 
 
-def test_a_released_run_is_finished_with_its_own_weights_and_files(released, cli, stop_at_second):
+both_versions = pytest.mark.parametrize("released", [1, 2], indirect=True)
+
+
+@both_versions
+def test_a_released_run_is_finished_with_each_document_once(released, cli, stop_at_second):
     first = (released / ".split.out.draft").read_text().splitlines()[0]
-    (released / "docs/0.csv").write_text("0.1.0 did not list this file.")
-    assert cli(*SPLIT, "--resume")[0] == 130
+    began_with, current = json.loads(first)["model"]["name"], segue.load().name
+    (released / "docs/0.pptx").write_text("Neither release listed this kind of file.")
+    code, _, err = cli(*SPLIT, "--resume")
+    assert code == 130
+    assert (f"began with {began_with}, which this Segue no longer has" in err) == (began_with != current)
+    assert json.loads((released / ".split.out.journal").read_text())["version"] == 3
     code, _, err = cli(*SPLIT, "--resume")
     lines = (released / "split.out").read_text().splitlines()
     assert (code, lines[0], "skipped 1 file" in err) == (0, first, True)
     results = [json.loads(line) for line in lines]
-    assert [result["source"] for result in results] == ["docs/a.txt", "docs/b.txt", "docs/c.txt"]
-    assert results[1]["model"] == results[0]["model"] == {"name": "fast-1", "hash": "7083a5d7f0ae1f17"}
-    assert results[2]["model"]["name"] == "fast-multilingual-1"
+    assert [Path(result["source"]).name for result in results] == ["a.txt", "b.txt", "c.txt"]
+    assert results[1]["model"]["name"] == current
 
 
+@pytest.mark.parametrize("released", [2], indirect=True)
+def test_a_run_that_names_weights_which_are_gone_is_finished(released, cli):
+    command = ["split", "docs", "-f", "jsonl", "--model", "fast-1", "--summaries", "--lang", "en", "-g", "fine"]
+    code, _, err = cli(*command, "-o", "named.out", "--resume")
+    assert (code, f"goes on with {segue.load().name}" in err) == (0, True)
+    records = [json.loads(line) for line in (released / "named.out").read_text().splitlines()]
+    assert [Path(record["source"]).name for record in records if record["segment"] == 0] == ["a.txt", "b.txt", "c.txt"]
+    assert cli(*command, "-o", "afresh.out", "--resume")[0] == 1
+
+
+@pytest.mark.parametrize(("began_with", "goes_on"), [("fast-0", True), ("accurate-0", False), ("mine-0", False)])
+def test_only_bundled_weights_may_have_been_replaced(released, cli, stop_at_second, began_with, goes_on):
+    assert cli(*SPLIT)[0] == 130
+    journal = json.loads((released / ".split.out.journal").read_text())
+    journal["models"][0] = [began_with, "0" * 16]
+    (released / ".split.out.journal").write_text(json.dumps(journal))
+    code, _, err = cli(*SPLIT, "--resume")
+    assert (code == 0, "began with fast-0" in err, "another model" in err) == (goes_on, goes_on, not goes_on)
+
+
+@both_versions
 @pytest.mark.parametrize("more", [["--max-words", 50], ["--summaries"], ["--model", "texttiling"]])
 def test_a_released_run_refuses_other_options(released, cli, more):
     code, _, err = cli(*SPLIT, "--resume", *more)
     assert (code, "had other options" in err, (released / ".split.out.journal").exists()) == (1, True, True)
 
 
+@both_versions
 def test_a_released_run_needs_its_own_tokenizer(released, cli):
     original = (released / "tokenizer.json").read_bytes()
     change_tokenizer(released / "tokenizer.json")
-    assert "had another tokenizer" in cli(*CHUNK, "--resume")[2]
+    assert "tokenizer" in cli(*CHUNK, "--resume")[2]
     (released / "tokenizer.json").write_bytes(original)
     assert cli(*CHUNK, "--resume")[0] == 0
     assert [json.loads(line)["record_id"] for line in (released / "chunk.out").read_text().splitlines()] == [0, 1, 2]

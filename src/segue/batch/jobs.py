@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from segue.batch.resume import Settings
+from segue.batch.settings import RunSettings
 from segue.batch.sources import ReadOptions, Source, passed_through
 from segue.chunks import Chunk
 from segue.chunks.counting import tokenizer_fingerprint
@@ -20,7 +20,6 @@ from segue.segmentation import Segmentation
 from segue.segmenter import Segmenter
 from segue.support.files import as_path
 from segue.titler import Titler
-from segue.version import VERSION
 from segue.writers.formats import check_document, format_named
 from segue.writers.records import json_line
 from segue.writers.review.chunks import chunk_page
@@ -33,10 +32,12 @@ def segmented(read: ReadResult, segmenter: Segmenter, limits: Limits) -> Segment
     return read.saved.recut(**limits) if limits else read.saved
 
 
-def describe(segmenter: Segmenter, device: str, *options: object) -> Settings:
+def _settings(segmenter: Segmenter, reading: ReadOptions, **options: Any) -> RunSettings:
     """Describe a job for its journal. The model is identified by the hashes of its weights, and not by its path."""
+    read_options = asdict(reading)
+    read_options["input_format"] = read_options.pop("format")
     models = [method.id for method in (segmenter._method, segmenter._foreign) if method is not None]
-    return Settings(repr([VERSION, [tuple(model) for model in models], device, *options]))
+    return RunSettings(read_options | options, models)
 
 
 def model_files(*names: object) -> list[Path]:
@@ -67,11 +68,11 @@ class Split:
         result = segmented(read, self.segmenter, self.limits)
         return format_named(self.format).pieces(self.titler.apply(result))
 
-    def settings(self, device: str) -> Settings:
+    def settings(self, device: str) -> RunSettings:
         """Describe all that the output depends on."""
-        limits = sorted(self.limits.items())
-        titler = replace(self.titler, title_timeout=None)  # a run that timed out may resume with a longer wait
-        return describe(self.segmenter, device, "split", self.read_options, self.format, limits, titler)
+        titling = asdict(self.titler) | {"title_timeout": None}  # a run that timed out may resume with a longer wait
+        options = {"command": "split", "device": device, "format": self.format, **self.limits, **titling}
+        return _settings(self.segmenter, self.read_options, **options)
 
 
 @dataclass(frozen=True)
@@ -116,9 +117,11 @@ class Chunks:
             record[key] = fields[name]
         return record
 
-    def settings(self, device: str) -> Settings:
+    def settings(self, device: str) -> RunSettings:
         """Describe all that the output depends on."""
         options = {name: value for name, value in self.limits.options.items() if value}
         if isinstance(options.get("tokenizer"), str | os.PathLike):
             options["tokenizer"] = tokenizer_fingerprint(self.limits.options["tokenizer"])
-        return describe(self.segmenter, device, "chunk", self.read_options, self.format, sorted(options.items()))
+        return _settings(
+            self.segmenter, self.read_options, command="chunk", device=device, format=self.format, **options
+        )

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from segue.batch.formats import CHUNK_FORMATS, SPLIT_FORMATS, choose_format
 from segue.batch.jobs import Chunks, Split, model_files
 from segue.batch.pool import outcomes
+from segue.batch.resume import model_for
 from segue.batch.run import BatchSummary, Run
 from segue.batch.sources import ReadOptions, Sources
 from segue.chunks.options import ChunkKeywords, ChunkLimits
@@ -129,7 +130,9 @@ class Batch:
             BatchSummary(documents=2, failed=0)
         """
         chosen = choose_format(format, _checked_path(output), SPLIT_FORMATS, "text")
-        job = Split(as_segmenter(model), self._options, Limits(limits), chosen, titler or Titler())
+        job = Split(
+            as_segmenter(model_for(model, output, resume)), self._options, Limits(limits), chosen, titler or Titler()
+        )
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), model_files(model))
         return run.write(self._paths, self._options)
 
@@ -173,7 +176,7 @@ class Batch:
             BatchSummary(documents=1, failed=0)
         """
         chosen = choose_format(format, _checked_path(output), CHUNK_FORMATS, "jsonl")
-        job = Chunks(as_segmenter(model), self._options, ChunkLimits.of(options), chosen)
+        job = Chunks(as_segmenter(model_for(model, output, resume)), self._options, ChunkLimits.of(options), chosen)
         other_inputs = model_files(model, options.get("tokenizer"))
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), other_inputs)
         return run.write(self._paths, self._options)

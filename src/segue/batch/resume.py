@@ -1,7 +1,7 @@
 """The output file of a long run, written so that a run that is killed can go on where it stopped.
 
 Until the end, the output grows in a hidden draft beside it. A journal records how much of the draft is whole, and
-a hash of the settings and of the sources that went into that much.
+the settings and the sources that went into that much.
 """
 
 import hashlib
@@ -10,28 +10,30 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from types import TracebackType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from segue.batch import old_journals
+from segue.batch.folders import DOCUMENT_SUFFIXES
+from segue.batch.settings import RunSettings
 from segue.batch.sources import Source
-from segue.errors import InputError, OptionName
+from segue.errors import InputError, OptionName, warn
+from segue.evidence import ModelId
+from segue.models.bundled import bundled_model, successor
 from segue.support.files import AnyPath, as_path, hidden_beside, move_into_place, unwritable, write_text
 
-VERSION = 2  # version 1 differs only in its settings; see released.py
+VERSION = 3
 _SAVE_SECONDS = 1.0
+_DAMAGE = (OSError, ValueError, KeyError, TypeError)  # what reading a damaged journal raises
+
+Model = TypeVar("Model")
 
 _logger = logging.getLogger(__name__)
-
-
-class Settings(NamedTuple):
-    """All that a run's output depends on apart from its sources, as a version of the journal describes it."""
-
-    text: str
-    version: int = VERSION
 
 
 class Progress(NamedTuple):
@@ -40,7 +42,7 @@ class Progress(NamedTuple):
     done: int
     failed: int
     size: int  # of the whole part of the draft, in bytes
-    digest: Any  # the running hash
+    digest: Any  # the running hash of the sources
 
 
 def working_files(output: AnyPath) -> tuple[Path, Path]:
@@ -50,25 +52,51 @@ def working_files(output: AnyPath) -> tuple[Path, Path]:
     return hidden_beside(named, ".draft"), hidden_beside(named, ".journal")
 
 
-def saved_version(output: AnyPath) -> object:
-    """Give the version of the journal that an unfinished run has left, or None if there is no readable one."""
-    try:
-        return json.loads(working_files(output)[1].read_bytes())["version"]
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+def _saved(output: AnyPath) -> Any:
+    return json.loads(working_files(output)[1].read_bytes())
+
+
+def suffixes_for(output: AnyPath | None, resume: bool) -> Collection[str]:
+    """Give the kinds of file to take from a folder. A resumed run keeps its own, since a release may add more."""
+    with suppress(*_DAMAGE):  # `Journal.begin` reports a damaged journal
+        if resume and output is not None:
+            saved = _saved(output)
+            return frozenset(old_journals.SUFFIXES.get(saved["version"]) or map(str, saved["suffixes"]))
+    return DOCUMENT_SUFFIXES
+
+
+def model_for(model: Model, output: AnyPath | None, resume: bool) -> Model | str:
+    """Give the model to load. An unfinished run that names weights which are gone goes on with their successor."""
+    is_unfinished = resume and output is not None and working_files(output)[1].exists()
+    if is_unfinished and (current := successor(model)) and not bundled_model(model) and not os.path.isdir(str(model)):
+        return current
+    return model
+
+
+def check_tokenizer(output: AnyPath, count: Callable[[Sequence[str]], list[int]]) -> None:
+    """Refuse to go on with another tokenizer, where the journal is too old to record which it was."""
+    is_first_version = False
+    with suppress(*_DAMAGE):
+        is_first_version = _saved(output)["version"] == 1
+    if is_first_version and not old_journals.counts_agree(working_files(output)[0], count):
+        raise _refusal(output, "had another tokenizer; restore that, or")
+
+
+def _refusal(output: AnyPath, cause: str) -> InputError:
+    return InputError(f"{output}: its unfinished run {cause} leave out ", OptionName("resume"), " to start afresh")
 
 
 class Journal:
     """A context in which an output grows. It gets its name if the block succeeds, and can be resumed if not."""
 
-    def __init__(self, output: AnyPath, settings: Settings) -> None:
+    def __init__(self, output: AnyPath, settings: RunSettings, suffixes: Collection[str]) -> None:
         self._output = output
         self._target = Path(os.path.realpath(as_path(output)))
         self._draft, self._journal = working_files(output)
-        self._version = settings.version
+        self._settings, self._suffixes = settings, sorted(suffixes)
         self._saved_at = 0.0
         self._begun = False
-        self.progress = Progress(0, 0, 0, hashlib.sha256(settings.text.encode("utf-8", "replace")))
+        self.progress = Progress(0, 0, 0, hashlib.sha256())
 
     def __enter__(self) -> "Journal":
         try:
@@ -98,23 +126,41 @@ class Journal:
 
     def _restored(self, sources: Iterator[Source]) -> Progress:
         digest = self.progress.digest
+
+        def fingerprints(count: int) -> Iterator[bytes]:
+            for source in islice(sources, count):
+                digest.update(fingerprint := source.fingerprint())
+                yield fingerprint
+
         cause = "had other options, another model or tokenizer, or other input; restore them, or"
         try:
-            saved = json.loads(self._journal.read_bytes())
+            saved = _saved(self._output)
             if saved["version"] > VERSION:
                 cause = "was begun by a later version of Segue; upgrade, or"
-            else:
-                for source in islice(sources, saved["done"]):
-                    digest.update(source.fingerprint())
-                if saved["size"] > self._draft.stat().st_size:
-                    cause = f"has lost part of its draft, {self._draft.name};"
-                elif (saved["version"], saved["hash"]) == (self._version, digest.hexdigest()):
-                    return Progress(saved["done"], int(saved["failed"]), saved["size"], digest)
-        except (OSError, ValueError, KeyError, TypeError):
+            elif saved["size"] > self._draft.stat().st_size:
+                cause = f"has lost part of its draft, {self._draft.name};"
+            elif models := self._models_of(saved, fingerprints(saved["done"])):
+                self._mention_new_weights(models)
+                return Progress(saved["done"], int(saved["failed"]), saved["size"], digest)
+        except _DAMAGE:
             cause = f"has a damaged journal, {self._journal.name};"
-        raise InputError(
-            f"{self._output}: its unfinished run {cause} leave out ", OptionName("resume"), " to start afresh"
-        )
+        raise _refusal(self._output, cause)
+
+    def _models_of(self, saved: Any, fingerprints: Iterator[bytes]) -> list[ModelId] | None:
+        """Give the weights that the unfinished run had, or None if this run cannot go on with it."""
+        if saved["version"] < VERSION:
+            return old_journals.models_of(saved, self._settings, fingerprints)
+        deque(fingerprints, maxlen=0)  # taking them brings the running hash up to date
+        models = [ModelId(str(name), str(digest)) for name, digest in saved["models"]]
+        current = self.progress.digest.hexdigest(), self._settings.options_hash()
+        is_same_run = (saved["sources"], saved["options"]) == current and self._settings.can_continue(models)
+        return models if is_same_run else None
+
+    def _mention_new_weights(self, earlier: Sequence[ModelId]) -> None:
+        changes = [(old.name, new.name) for old, new in zip(earlier, self._settings.models, strict=True) if old != new]
+        if changes:
+            old, new = changes[0]
+            warn(f"{self._output}: its run began with {old}, which this Segue no longer has, and goes on with {new}")
 
     def add(self, fingerprint: bytes, printed: bytes, failed: bool) -> None:
         """Append one source's output to the draft."""
@@ -134,7 +180,16 @@ class Journal:
     def _save(self) -> None:
         os.fsync(self._file.fileno())
         done, failed, size, digest = self.progress
-        saved = {"version": self._version, "done": done, "failed": failed, "size": size, "hash": digest.hexdigest()}
+        saved = {
+            "version": VERSION,
+            "done": done,
+            "failed": failed,
+            "size": size,
+            "sources": digest.hexdigest(),
+            "options": self._settings.options_hash(),
+            "models": self._settings.models,
+            "suffixes": self._suffixes,
+        }
         write_text(self._journal, json.dumps(saved))
         self._saved_at = time.monotonic()
 

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 
-from segue.batch import released
-from segue.batch.folders import DOCUMENT_SUFFIXES
 from segue.batch.outcomes import Outcome
 from segue.batch.pool import outcomes
-from segue.batch.resume import Journal, Settings
+from segue.batch.resume import Journal, suffixes_for
+from segue.batch.settings import RunSettings
 from segue.batch.sources import ReadOptions, Source, Sources, no_documents
 from segue.errors import OptionName, SegueError, UsageError, command_line_message, log_failure
 from segue.support.files import AnyPath, encode, expand_home
@@ -26,7 +25,7 @@ from segue.writers.markdown import escape
 from segue.writers.plain import one_line
 from segue.writers.records import json_line
 
-_NO_SETTINGS = Settings("")
+_NO_SETTINGS = RunSettings({}, [])
 _PROGRESS_SECONDS = 10.0  # between lines of progress, where there is no terminal to show a bar
 
 _logger = logging.getLogger(__name__)
@@ -73,7 +72,7 @@ class Run:
     format: str
     workers: int = 1
     resume: bool = False
-    settings: Settings = _NO_SETTINGS
+    settings: RunSettings = _NO_SETTINGS
     other_inputs: Sequence[AnyPath] = ()
 
     def write(self, paths: Sequence[str], options: ReadOptions) -> BatchSummary:
@@ -83,7 +82,7 @@ class Run:
         to_stream = is_stream(self.output)
         if self.resume and to_stream:
             raise UsageError(OptionName("resume"), " needs a file to go on with; give one as ", OptionName("output"))
-        suffixes = released.SUFFIXES if self.settings.version == released.VERSION else DOCUMENT_SUFFIXES
+        suffixes = suffixes_for(self.output, self.resume)
         listed = Sources(paths, options, self.output or "-", suffixes)
         sources = iter(listed)
         first_two = list(islice(sources, 2))
@@ -96,7 +95,7 @@ class Run:
         sources = chain(first_two, sources)
         if self.output is None or to_stream:
             return self._write_to_stream(sources, listed.count())
-        return self._write_to_file(self.output, sources, listed.count())
+        return self._write_to_file(Journal(self.output, self.settings, suffixes), sources, listed.count())
 
     def _write_one(self, sources: list[Source]) -> BatchSummary:
         try:
@@ -110,8 +109,8 @@ class Run:
             return BatchSummary(1, 1)
         return BatchSummary(len(sources), 0)
 
-    def _write_to_file(self, output: AnyPath, sources: Iterator[Source], total: int | None) -> BatchSummary:
-        with Journal(output, self.settings) as journal:
+    def _write_to_file(self, journal: Journal, sources: Iterator[Source], total: int | None) -> BatchSummary:
+        with journal:
             journal.begin(sources, self.resume)
             with closing(self._results(sources, total, journal.progress.done, journal.progress.size == 0)) as results:
                 for outcome, printed in results:

@@ -83,7 +83,7 @@ def chapters(
     from segue.chapters import files as chapter_files
     from segue.chapters.job import ChapterJob
     from segue.chapters.making import check_offset
-    from segue.cli.running import Run, prepare_for_workers
+    from segue.cli.running import CommandRun, prepare_for_workers
     from segue.cutting.limits import LimitKeywords, Limits
     from segue.segmenter import load_for_chapters
 
@@ -105,7 +105,7 @@ def chapters(
     elif output is not None and embed:
         succeeded = chapter_files.embed_one(job, files, output)
     else:
-        Run(job, output, chosen, workers, other_inputs=model_files(model)).over(files, read_options)
+        CommandRun(job, output, chosen, workers, other_inputs=model_files(model)).over(files, read_options)
     if not succeeded:
         raise Exit(BAD_INPUT)
     if job.titled:

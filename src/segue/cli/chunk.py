@@ -38,10 +38,11 @@ def chunk(
 ) -> None:
     """Make chunks for retrieval that follow the topics and never exceed a size."""
     arguments = dict(locals())
-    from segue.batch import jobs, released
+    from segue.batch import jobs
+    from segue.batch.resume import check_tokenizer, model_for
     from segue.batch.sources import ReadOptions
     from segue.chunks.options import ChunkKeywords, ChunkLimits
-    from segue.cli.running import Run, prepare_for_workers, released_settings
+    from segue.cli.running import CommandRun, prepare_for_workers
     from segue.segmenter import load
 
     prepare_for_workers(workers)
@@ -50,11 +51,10 @@ def chunk(
     with usage():
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, CHUNK_FORMATS, "jsonl")
-    finishes_released = resume and released.left_unfinished(output)
-    segmenter = load(released.weights(model) if finishes_released else model, device=device)
+    segmenter = load(model_for(model, output, resume), device=device)
     job = jobs.Chunks(segmenter, read_options, limits, chosen)
-    settings = released_settings(chunk, arguments, segmenter) if finishes_released else job.settings(device)
-    if finishes_released and output and tokenizer:
-        released.check_tokenizer(output, limits.count)
+    settings = job.settings(device)._replace(arguments=arguments)
+    if resume and output and tokenizer:
+        check_tokenizer(output, limits.count)
     other_inputs = jobs.model_files(model, tokenizer)
-    Run(job, output, chosen, workers, resume, settings, other_inputs).over(files, read_options)
+    CommandRun(job, output, chosen, workers, resume, settings, other_inputs).over(files, read_options)

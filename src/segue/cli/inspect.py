@@ -28,9 +28,9 @@ def inspect(
     """Show how a file is read: its format, language, words, times, speakers, headings, and what was left out."""
     from segue.batch.jobs import Inspect
     from segue.batch.sources import ReadOptions
-    from segue.cli.running import Run
+    from segue.cli.running import CommandRun
 
     with usage():
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, INSPECT_FORMATS, "text")
-    Run(Inspect(read_options, chosen), output, chosen).over(files, read_options)
+    CommandRun(Inspect(read_options, chosen), output, chosen).over(files, read_options)

@@ -1,16 +1,12 @@
 """Options that several commands share. Choices come from the tables of formats, which load no numpy."""
 
-from collections.abc import Iterable
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from segue.batch.formats import choose_format
 from segue.readers.formats import FORMAT_NAMES
 from segue.scoring.methods import model_names
-from segue.support.outputs import check_output
 
 if TYPE_CHECKING:  # a type checker cannot follow an enum that is built from a table
     InputFormat = StrEnum("InputFormat", ["auto"])
@@ -115,12 +111,3 @@ PrefixHeadings = Annotated[
 def format_help(default: str) -> str:
     """Write the help of a command's --format."""
     return f"The output's format. The default is the one that -o's extension names, or else {default}."
-
-
-def refuse_overwriting(output: str | None, inputs: Iterable[str | Path]) -> None:
-    check_output(output, inputs)
-
-
-def output_format(given: StrEnum | None, output: str | Path | None, default: StrEnum) -> str:
-    """Choose the format: the one given, or else the one that the output's extension names, or else the default."""
-    return choose_format(given, output, [str(name) for name in type(default)], default)

@@ -1,20 +1,16 @@
 """What the commands that run a job over many documents share."""
 
-import inspect
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import typer
 
-from segue.batch import released, run
-from segue.batch.resume import Settings
+from segue.batch import run
 from segue.batch.sources import ReadOptions
 from segue.cli.messages import BAD_INPUT
-from segue.segmenter import Segmenter
 
 
-class Run(run.Run):
+class CommandRun(run.Run):
     """A run whose bad documents decide the exit code."""
 
     def over(self, files: Sequence[str], read_options: ReadOptions) -> None:
@@ -28,10 +24,3 @@ def prepare_for_workers(workers: int) -> None:
     if workers > 1:
         os.environ.setdefault("RAYON_NUM_THREADS", "1")
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-
-
-def released_settings(command: Callable[..., None], arguments: Mapping[str, Any], segmenter: Segmenter) -> Settings:
-    """Describe a command's arguments as the journals of Segue 0.1.0 did."""
-    parameters = inspect.signature(command).parameters
-    changed = [name for name, value in arguments.items() if value != parameters[name].default]
-    return released.settings(command.__name__, arguments, changed, segmenter._method.id)

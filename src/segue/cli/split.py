@@ -55,9 +55,10 @@ def split(
 ) -> None:
     """Split documents, transcripts or recordings where the topic changes."""
     arguments = dict(locals())
-    from segue.batch import jobs, released
+    from segue.batch import jobs
+    from segue.batch.resume import model_for
     from segue.batch.sources import ReadOptions
-    from segue.cli.running import Run, prepare_for_workers, released_settings
+    from segue.cli.running import CommandRun, prepare_for_workers
     from segue.cutting.limits import LimitKeywords, Limits
     from segue.segmenter import load
 
@@ -72,8 +73,7 @@ def split(
 
         Live.of(arguments, limits, chosen).run(load(model, device=device), read_options)
         return
-    finishes_released = resume and released.left_unfinished(output)
-    segmenter = load(released.weights(model) if finishes_released else model, device=device)
+    segmenter = load(model_for(model, output, resume), device=device)
     job = jobs.Split(segmenter, read_options, limits, chosen, titler)
-    settings = released_settings(split, arguments, segmenter) if finishes_released else job.settings(device)
-    Run(job, output, chosen, workers, resume, settings, jobs.model_files(model)).over(files, read_options)
+    settings = job.settings(device)._replace(arguments=arguments)
+    CommandRun(job, output, chosen, workers, resume, settings, jobs.model_files(model)).over(files, read_options)
