@@ -1,6 +1,6 @@
 import pytest
 
-from segue.results import segments
+from segue.results import labels
 from segue.writers.review import slider_titles
 from segue.writers.review.slider_steps import slider_steps, step_counts
 
@@ -22,7 +22,7 @@ def test_every_step_has_titles_and_a_given_title_stays_with_its_boundary(talk, m
 
 
 def test_a_text_over_the_budget_is_titled_once_and_in_excerpts(talk, monkeypatch):
-    read, make_titles = [], segments.make_titles
+    read, make_titles = [], labels.make_titles
 
     def counting(document, edges, given):
         if len(given) < len(edges) - 1:
@@ -31,7 +31,7 @@ def test_a_text_over_the_budget_is_titled_once_and_in_excerpts(talk, monkeypatch
 
     monkeypatch.setattr(slider_titles, "TITLING_BUDGET", 300)
     monkeypatch.setattr(slider_titles, "make_titles", counting)
-    monkeypatch.setattr(segments, "make_titles", counting)
+    monkeypatch.setattr(labels, "make_titles", counting)
     result = talk.recut(count=4)
     steps = titled_steps(result)
     finer = steps[steps.index(result) + 1]
