@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HAYSTACK_TELEMETRY_ENABLED="False", OMP_NUM_THREADS="1")
+os.environ["SEGUE_TITLES"] = "phrases"  # the title writer is slow, so only the tests that unset this run it
 
 import pytest
 

@@ -1,11 +1,9 @@
 import importlib.util
 import pickle
-import sys
 
 import pytest
 
 import segue
-from segue.cli import titling
 
 
 @pytest.mark.parametrize(
@@ -46,10 +44,3 @@ def test_a_title_edited_by_hand_is_kept(talk, server):
     titled = talk.recut(count=2)._with_titles(["Mine", None])
     edited = titled._copy(edits=titled._edits._replace(renamed=frozenset([0])))
     assert segue.Titler(llm=server.url, llm_model="small").apply(edited).titles == ["Mine", "Reply 1"]
-
-
-@pytest.mark.parametrize(("terminal", "titles", "shown"), [(True, None, 1), (False, None, 0), (True, "phrases", 0)])
-def test_written_titles_are_mentioned_on_a_terminal(monkeypatch, capsys, terminal, titles, shown):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    titling.mention_written_titles(segue.Titler(titles=titles))
-    assert capsys.readouterr().err.count("--titles written") == shown

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from segue.batch.sources import ReadOptions, Source
+from segue.chapters.default_titles import DefaultTitles
 from segue.chapters.lists import read_chapter_list
 from segue.chapters.making import ChapterOptions, format_chapters
 from segue.cutting.limits import Limits
@@ -39,6 +40,7 @@ class ChapterJob:
     format: str | None
     titler: Titler
     titled: bool = False  # whether this process has made any titles, which a list of chapters does not need
+    default_titles: DefaultTitles = field(default_factory=DefaultTitles)
 
     def __call__(self, source: Source) -> Iterable[str]:
         return self._text(self._chapters(source))
@@ -77,7 +79,10 @@ class ChapterJob:
             check_document(self.format, document)
         options = ChapterOptions(self.limits, self.offset, self._follows_youtube(document))
         self.titled = True
-        return self.titler.apply(options.apply(document, read.saved, self.segmenter))
+        result = options.apply(document, read.saved, self.segmenter)
+        if not (self.titler.titles or self.titler.llm or self.titler.title_command):
+            result = self.default_titles.apply(result)
+        return self.titler.apply(result)
 
     def _follows_youtube(self, document: Document) -> bool:
         """Decide whether YouTube's rules apply.

@@ -52,6 +52,9 @@ def make_chapters(
     `Segmenter.split` finds every change of topic. This aims for the number of chapters that people publish, and
     prefers even lengths. The transcript's own headings always start chapters.
 
+    The titles are phrases, so that this call downloads nothing. For the written titles that the command gives when the
+    `titles` extra is installed, pass the result to `Titler(titles="written").apply`.
+
     Args:
         transcript: A transcript or recording from `segue.read`, or an earlier result. A result keeps its boundaries
             and titles unless limits are given, and no model is run for it.

@@ -16,7 +16,10 @@ TitleSource = StrEnum("TitleSource", ["phrases", "written"])
 
 Titles = Annotated[
     TitleSource | None,
-    Option(help="Use each segment's own phrases (the default), or have a small model on this machine write titles."),
+    Option(
+        help="Use each segment's own phrases, or have a small model on this machine write titles. The default is "
+        "written for English chapters if the 'titles' extra is installed, and otherwise phrases."
+    ),
 ]
 Llm = Annotated[
     str | None,
@@ -53,7 +56,10 @@ def make_titler(given: Mapping[str, Any]) -> "Titler":
 
 
 def mention_written_titles(titler: "Titler") -> None:
-    """Tell a user at a terminal, who has made no choice of titles, that better ones can be had."""
-    has_chosen = titler.titles or titler.llm or titler.title_command
-    if not has_chosen and sys.stderr is not None and sys.stderr.isatty():
-        print_message("For better English titles, add --titles written: a small model writes them on this machine.")
+    """Tell a user at a terminal, who has made no choice of titles and lacks the extra, that better ones can be had."""
+    from segue.chapters.default_titles import prefers_written
+    from segue.titles.written.language_model import has_extra
+
+    has_chosen = titler.titles or titler.llm or titler.title_command or not prefers_written()
+    if not has_chosen and not has_extra() and sys.stderr is not None and sys.stderr.isatty():
+        print_message("For better English titles, install the 'titles' extra: a small model then writes them here.")

@@ -4,7 +4,6 @@ import hashlib
 import importlib.util
 import json
 import logging
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,12 +14,13 @@ from segue.models.downloads import download
 from segue.models.sessions import session
 from segue.support.arrays import Bools, Floats
 from segue.support.cache import cache_folder, keep, temporary_stand_in
+from segue.support.cores import usable_cores
 from segue.support.files import write_private
 from segue.text.tokenizer import Tokenizer
 from segue.titles.written.base import Base, BaseWeights
 
 logger = logging.getLogger(__name__)
-ALTERNATIVE = "use the default titles"
+ALTERNATIVE = "ask for phrases with --titles phrases"
 _GRAPH_VERSION = 1  # raise this when graph.py changes, so that cached graphs are built again
 _MOST_THREADS = 8
 
@@ -34,7 +34,7 @@ class LanguageModel:
         self.base = base
         graph = _cached_graph(base, updates)
         self._tokenizer = Tokenizer(download(base.tokenizer, ALTERNATIVE).read_text("utf-8"))
-        self._session = session(graph, threads=_threads())
+        self._session = session(graph, threads=min(usable_cores(), _MOST_THREADS))
         self._spellings = {number: spelling for spelling, number in self._tokenizer.vocabulary().items()}
 
     def encode(self, text: str) -> list[int]:
@@ -91,17 +91,14 @@ def _byte_letters() -> dict[str, int]:
 _BYTES = _byte_letters()
 
 
-def _threads() -> int:
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    if limit.isdecimal() and int(limit) > 0:
-        return int(limit)
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_THREADS)
+def has_extra() -> bool:
+    """Say whether the `titles` extra is installed, which means its one package."""
+    return importlib.util.find_spec("onnx") is not None
 
 
 def require_extra() -> None:
     """Raise the error for a missing extra, before anything is downloaded."""
-    if importlib.util.find_spec("onnx") is None:
+    if not has_extra():
         raise missing_extra("writing titles", "titles")
 
 
@@ -119,8 +116,8 @@ def _cached_graph(base: Base, updates: Mapping[str, Floats]) -> Path:
     require_extra()
     from segue.titles.written.graph import build_graph
 
+    logger.info("Preparing the title writer in %s, once. With --titles phrases it is not needed.", folder)
     weights = BaseWeights(download(base.weights, ALTERNATIVE))
-    logger.info("Preparing the title writer in %s, once.", folder)
     graph = build_graph(base.shape, weights, updates)
     path = folder / f"{prefix}-{hashlib.sha256(graph).hexdigest()[:16]}.onnx"
     if not keep(path, graph):
