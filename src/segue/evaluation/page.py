@@ -78,11 +78,17 @@ def _table(caption: str, rows: Iterable[tuple[str, list[str]]]) -> str:
     )
     body = ""
     for name, cells in rows:
-        body += f'<tr><th scope="row">{escape(name)}</th>' + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+        body += f'<tr><th scope="row">{escape(name)}</th>' + "".join(map(_cell, METRICS, cells)) + "</tr>"
     return (
-        f'<div class="card scroll" tabindex="0"><table><caption>{caption}</caption>'
+        f'<div class="card scores"><table><caption>{caption}</caption>'
         f'<thead><tr><th scope="col">System</th>{columns}</tr></thead><tbody>{body}</tbody></table></div>'
     )
+
+
+def _cell(metric: str, content: str) -> str:
+    """Write a cell that may wrap only after its score. On a narrow screen it also shows its metric."""
+    score, _, rest = content.partition(" ")
+    return f'<td data-metric="{HEADINGS[metric]}">{score} <span class="soft">{rest}</span></td>'
 
 
 def _paired_tests(report: ScoredCorpus) -> str:
@@ -98,8 +104,8 @@ with p below {SIGNIFICANT} is in bold.</p>
 def _difference(test: Comparison, metric: str) -> str:
     change, p_value = test.system.scores[metric] - test.against.scores[metric], test.p_values[metric]
     digits = 2 if metric == "count_ratio" else 1
-    text = f"{change:+.{digits}f}".replace("-", "−") + f", p = {p_value:.3f}"
-    return f"<b>{text}</b>" if p_value < SIGNIFICANT else text
+    text = f"{change:+.{digits}f}".replace("-", "−")
+    return (f"<b>{text}</b>" if p_value < SIGNIFICANT else text) + f" p = {p_value:.3f}"
 
 
 def _documents(report: ScoredCorpus) -> str:

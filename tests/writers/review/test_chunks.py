@@ -90,6 +90,24 @@ def test_an_overlap_can_be_added_to_an_edited_download(show_chunks, result, down
     assert {13, by_cap - 1} <= set(boundaries(page))
 
 
+def test_the_slider_never_cuts_a_block_that_fits(show_chunks, segmenter):
+    code = "```\n" + "".join(f"step {number}\n" for number in range(8)) + "```"
+    page = show_chunks(segmenter.split(f"# Steps\n\nRun these.\n\n{code}\n\nThen rest.\n"))
+    slide(page, "End")
+    assert boundaries(page)
+    assert page.locator("p.code").count() == 1
+
+
+def test_an_emptied_title_is_segues_again(show_chunks, result, download):
+    page = show_chunks(result, **OPTIONS)
+    page.fill("#title-0", "Mine")
+    page = show_chunks(download(page), **OPTIONS)
+    assert page.input_value("#title-0") == "Mine"
+    page.fill("#title-0", "")
+    page.keyboard.press("Enter")
+    assert page.input_value("#title-0") not in ("", "Mine")
+
+
 @pytest.mark.parametrize("text", ["", "One sentence."])
 def test_a_page_of_almost_nothing(show_chunks, segmenter, download, text):
     assert download(show_chunks(segmenter.split(text), max_chars=50)).text == text

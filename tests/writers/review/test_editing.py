@@ -6,8 +6,6 @@ from dataclasses import replace
 import pytest
 
 import segue
-from segue.writers import youtube
-from segue.writers.chapter_list import chapters_of
 
 from .actions import boundaries, focused, slide, titles, toggle_boundary, top_of
 
@@ -45,10 +43,10 @@ def test_edits_by_mouse_export_as_python_would(page, result, download):
     page.wait_for_selector("#status:text-is('Chapters copied')")
     with pytest.warns(segue.SegueWarning, match="Chapter 1"):
         assert page.evaluate("navigator.clipboard.readText()") == edited.format("youtube")
-    warnings = page.text_content("#warnings")
-    assert warnings.endswith(" ".join(youtube.faults(chapters_of(edited))))
-    assert "Segment 1 has" in warnings
-    assert "under the minimum of 12" in warnings
+    warnings = page.locator("#warnings p").all_text_contents()
+    assert warnings[-1] == f"0:01 {edited[0].title} is under YouTube's 10 seconds."
+    assert warnings[0].startswith(f"0:01 {edited[0].title} has ")
+    assert warnings[0].endswith("under the minimum of 12.")
 
 
 def test_a_list_too_long_for_youtube_gets_pythons_warning(page, download):
@@ -76,6 +74,37 @@ def test_edits_by_keyboard_with_undo(page, result):
     assert page.text_content("#warnings") == ""
     page.keyboard.press("Control+Shift+z")
     assert boundaries(page) == [3, *result.boundaries]
+
+
+def test_a_new_segment_gets_a_title_and_the_focus(page, result):
+    for sentence in (3, 8, 22, 28, 44, 52):
+        toggle_boundary(page, sentence)
+        assert focused(page) == f"title-{sentence}"
+        title = page.input_value(f"#title-{sentence}")
+        assert title
+        assert titles(page).count(title) == 1
+        assert not result.document.sentences[sentence].startswith(title)
+    page.keyboard.type("Mine")
+    assert page.input_value("#title-52") == "Mine"
+
+
+def test_escape_cancels_typing(page, result):
+    page.fill("#title-0", "Kept")
+    page.press("#title-0", "Enter")
+    page.press("#title-0", "x")
+    page.keyboard.press("Escape")
+    assert titles(page)[0] == "Kept"
+    page.reload()
+    assert titles(page)[0] == "Kept"
+    page.click("#undo")
+    assert titles(page) == result.titles
+
+
+def test_the_page_does_not_say_where_its_file_lies(result):
+    for path in ("/home/ann/secret/talk.vtt", "C:\\Users\\ann\\secret\\talk.vtt"):
+        html = result._with_document(replace(result.document, source=path)).format("html")
+        assert "secret" not in html
+        assert '"source":"talk.vtt"' in html
 
 
 def test_the_slider_steps_through_pythons_cuts(page, result):

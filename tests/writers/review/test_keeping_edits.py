@@ -107,6 +107,69 @@ def test_edits_of_other_pages_are_offered(page, show, result, segmenter, article
     assert page.is_hidden("#other-pages")
 
 
+def test_a_page_from_a_download_is_not_offered_its_own_past(page, show, result, download):
+    moved, renamed = result.boundaries[:2]
+    for generation, title in enumerate(("Old", "Newer", "Newest")):
+        page.click(f"#later-{moved + generation}")
+        page.fill(f"#title-{renamed}", title)
+        assert page.is_hidden("#other-pages")
+        page = show(download(page).format("html"))
+        assert page.is_hidden("#other-pages")
+
+
+def test_only_the_edits_that_a_download_lacks_are_offered(page, show, result, download):
+    moved, renamed, removed, _ = result.boundaries
+    page.click(f"#later-{moved}")
+    page.fill(f"#title-{renamed}", "Old")
+    second = download(page).format("html")
+    page.click(f"#later-{moved + 1}")
+    page.fill(f"#title-{renamed}", "Also old")
+    page.click(f"#merge-{removed}")
+
+    page = show(second)
+    page.click(f"#later-{moved + 1}")
+    page.click(f"#later-{moved + 2}")
+    page.fill(f"#title-{renamed}", "Newer")
+    assert "0 added, 1 removed, 0 titles" in page.text_content("#offers")
+    page.get_by_role("button", name="Apply these edits").click()
+    assert (boundaries(page), titles(page)[2]) == ([moved + 3, renamed, 40], "Newer")
+    assert page.is_hidden("#other-pages")
+
+
+def test_the_first_page_can_catch_up_with_a_later_one(page, show, html, result, download):
+    moved, *others = result.boundaries
+    page.click(f"#later-{moved}")
+    page = show(download(page).format("html"))
+    page.click(f"#later-{moved + 1}")
+    page = show(html)
+    page.click("#other-pages summary")
+    page.get_by_role("button", name="Apply these edits").click()
+    assert (boundaries(page), titles(page)) == ([moved + 2, *others], result.titles)
+
+
+def test_a_cut_from_the_slider_does_not_come_back_as_an_edit(page, show, download):
+    slide(page, "ArrowRight")
+    page = show(download(page).format("html"))
+    assert len(boundaries(page)) == 5
+    assert page.locator("section.edited").count() == 0
+
+
+def test_an_emptied_title_is_segues_again_after_a_move_or_a_download(page, show, result, download):
+    moved, renamed = result.boundaries[0], result.boundaries[2]
+    for first in (moved, renamed):
+        page.fill(f"#title-{first}", f"Mine {first}")
+    page.click(f"#later-{moved}")
+    page.fill(f"#title-{moved + 1}", "")
+    page.keyboard.press("Enter")
+    assert titles(page)[1] == result[1].title
+    edited = download(page)
+    page = show(edited.format("html"))
+    assert titles(page) == edited.titles
+    page.fill(f"#title-{renamed}", "")
+    page.keyboard.press("Enter")
+    assert titles(page)[3] == result[3].title
+
+
 def test_undoing_a_drag_leaves_an_earlier_rename(page, result):
     opening = int(page.input_value("#level"))
     drag_slider(page, opening + 2, opening)

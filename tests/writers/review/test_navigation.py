@@ -4,9 +4,49 @@ import wave
 
 import pytest
 
-from .actions import boundaries, toggle_boundary
+from .actions import boundaries, focused, toggle_boundary
 
 expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def silence(path, seconds):
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(b"\x80" * 8000 * int(seconds))
+    return path
+
+
+def test_the_contents_follow_the_reader_and_the_exports_stay_in_reach(show, result):
+    page = show(result.recut(count=30).format("html"))
+    expect(page.locator("#contents a").last).not_to_be_in_viewport()
+    page.locator(".sentence").last.focus()
+    page.keyboard.press("Escape")  # this closes the sentence's menu
+    expect(page.locator("#contents [aria-current]")).to_be_in_viewport()
+    expect(page.locator("#contents a").first).not_to_be_in_viewport()
+    expect(page.locator("#download")).to_be_in_viewport()
+    last = focused(page)
+    page.keyboard.press("Escape")
+    assert focused(page) == "copy"
+    page.keyboard.press("Escape")
+    assert focused(page) == last
+    with page.expect_download() as started:
+        page.keyboard.press("Control+s")
+    assert started.value.suggested_filename.endswith(".segue.json")
+
+
+def test_a_warning_links_to_its_chapter(page):
+    toggle_boundary(page, 41)
+    page.click("#s0")
+    page.locator("#warnings a").first.click()
+    expect(page.locator("#segment-40")).to_be_in_viewport()
+    assert focused(page) == "s40"
+
+
+@pytest.mark.parametrize(("share", "is_wrong"), [(0.5, True), (1.05, False), (2, True)])
+def test_a_recording_of_the_wrong_length_says_so(page, result, tmp_path, share, is_wrong):
+    page.set_input_files("#media", silence(tmp_path / "talk.wav", share * result[-1].end_time))
+    page.wait_for_function("player.readyState > 0")
+    assert ("but the transcript ends at" in page.text_content("#wrong-length")) == is_wrong
 
 
 def test_the_contents_and_the_curve_jump(page, result):
@@ -28,10 +68,7 @@ def test_the_similarity_plot_is_strongest_on_its_diagonal(page):
 
 
 def test_a_click_plays_from_there_until_the_player_is_closed(page, result, tmp_path):
-    with wave.open(str(tmp_path / "talk.wav"), "wb") as sound:
-        sound.setparams((1, 1, 8000, 0, "NONE", ""))
-        sound.writeframes(b"\x80" * 8000 * 300)
-    page.set_input_files("#media", tmp_path / "talk.wav")
+    page.set_input_files("#media", silence(tmp_path / "talk.wav", 300))
 
     def wait_until_played_from(segment):
         script = """time => Array.from({ length: player.played.length }, (_, index) => player.played.start(index))

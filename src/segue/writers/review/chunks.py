@@ -18,7 +18,7 @@ from segue.support.arrays import Ints, running_total
 from segue.writers.formats import check_document
 from segue.writers.review import segments as review
 from segue.writers.review.slider_steps import slider_steps, step_counts, with_inferred_edits
-from segue.writers.review.slider_titles import TITLING_BUDGET, with_step_titles
+from segue.writers.review.slider_titles import TITLING_BUDGET, with_step_titles, without_written_titles
 
 _INSIDE_SENTENCE_GAIN = -20.0  # the lowest gain that a model gives
 
@@ -34,7 +34,7 @@ def chunk_page(result: Segmentation, caps: ChunkLimits) -> str:
     for topics in _other_topics(result):
         chunks = chunk_spans(topics._for_chunker(caps.overlap), measurer)
         by_count[len(chunks)] = (topics, chunks)
-    by_count[len(own)] = (result, own)
+    by_count[len(own)] = (without_written_titles(result), own)
 
     cuts = [chunk.own_start for _, chunks in by_count.values() for chunk in chunks]
     document = _divided(result.document, np.union1d(result.document.starts, np.array(cuts, np.int64)))
@@ -65,7 +65,7 @@ def _other_topics(result: Segmentation) -> list[Segmentation]:
     if len(result.text) > TITLING_BUDGET:
         counts = [max(1, len(topics) // 2), min(2 * len(topics), len(topics.document))]
     steps = with_step_titles(topics, slider_steps(topics, counts))
-    return [step for step in steps if step is not topics]
+    return [step for step in steps if step._edges != topics._edges]
 
 
 def _describe_prefixes(measurer: ChunkMeasurer) -> list[dict[str, Any]]:
@@ -105,13 +105,14 @@ def _as_segments(result: Segmentation, document: Document, step: dict[str, Any],
     continuations = frozenset(
         first for first, chunk in zip(firsts, step["chunks"], strict=True) if chunk["cut"] == "cap"
     )
+    written = {int(new_index[first]): result._labels.given_titles[first] for first in result._edits.renamed}
     return Segmentation(
         document,
         _divided_evidence(result._evidence, new_index, len(document)),
         boundaries=firsts[1:],
         model=result.model,
         limits=Limits(),
-        titles=dict(zip(firsts, step["titles"], strict=True)),
+        titles=dict(zip(firsts, step["titles"], strict=True)) | written,
         edits=Edits(*(frozenset(new_index[sorted(sentences)].tolist()) for sentences in result._edits)),
         chunk_cuts=ChunkCuts(continuations, caps.overlap),
     )

@@ -3,9 +3,10 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import PurePath
+from pathlib import PureWindowsPath
 from typing import Any
 
 from segue.cutting.limits import totals_for
@@ -13,6 +14,7 @@ from segue.results.edits import Edits
 from segue.segmentation import Segmentation
 from segue.support.arrays import Floats, Ints
 from segue.support.files import encode
+from segue.text.stop_words import STOP_WORDS
 from segue.writers import json_format, youtube
 from segue.writers.formats import check_document
 from segue.writers.records import compact_json
@@ -22,7 +24,9 @@ from segue.writers.review.slider_steps import slider_steps, step_counts, with_in
 from segue.writers.review.slider_titles import TITLING_BUDGET, with_step_titles
 
 # In the order in which they depend on each other.
-_SCRIPTS = "text state history edits exports warnings plots facts view scrolling player review controls".split()
+_SCRIPTS = """
+    text state history offers titles edits exports warnings plots facts view scrolling player review controls
+""".split()
 _UNITS = {"sentences": "sentences", "words": "words", "duration": "seconds"}
 _YOUTUBE_RULES = {
     "fewest": youtube.FEWEST_CHAPTERS,
@@ -63,7 +67,8 @@ def render(
     Args:
         result: The segments that the page opens with.
         edits: Which of their boundaries and titles were set by hand.
-        steps: The slider's steps, each with its segments' first sentences (`firsts`) and `titles`. One is `result`.
+        steps: The slider's steps, each with its segments' first sentences (`firsts`) and Segue's `titles`. One
+            has the boundaries of `result`.
         lengths: The limits that the page warns about, from `length_limit`.
         chunking: On the chunk page, the caps and the overlap.
     """
@@ -71,7 +76,9 @@ def render(
     # Titling the sections of a long text would take as long as splitting it, and loading works them out anyway.
     saved = json_format.to_data(result, with_sections=len(document.text) <= TITLING_BUDGET)
     times = document.time_edges if len(document) else None
-    name = PurePath(document.source).name if document.source else "Segmentation"
+    # The page is made to be shared, so it does not say in which folder the file lies. Windows' paths take both slashes.
+    file_name = document.source and PureWindowsPath(document.source).name
+    name = file_name or "Segmentation"
     pins = result._limits.get("at", ())
     spans = pairwise(result._edges)
     data = {
@@ -79,7 +86,7 @@ def render(
         "id": _digest(json.dumps(saved)),
         "textId": _digest(document.text + repr(saved["sentences"]["starts"])),
         "name": name,
-        "stored": saved | {"segments": None},
+        "stored": saved | {"source": file_name, "segments": None},
         "sentences": document.sentences,
         "length": len(document.text),
         "levels": result._labels.levels.tolist(),
@@ -87,7 +94,12 @@ def render(
         "times": None if times is None else times.tolist(),
         "steps": steps,
         "openingStep": [step["firsts"] for step in steps].index(result._edges[:-1]),
-        "edits": {kind: sorted(sentences) for kind, sentences in edits._asdict().items()},
+        "edits": {
+            "added": sorted(edits.added),
+            "removed": sorted(edits.removed),
+            "titles": {first: result._labels.given_titles[first] for first in sorted(edits.renamed)},
+        },
+        "stopWords": sorted(STOP_WORDS.intersection(re.findall(r"\w+", document.text.lower()))),
         "summaries": [
             {"first": first, "end": end, "text": result._labels.summaries[first]}
             for first, end in spans

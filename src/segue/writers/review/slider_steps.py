@@ -76,10 +76,12 @@ def with_inferred_edits(result: Segmentation) -> Segmentation:
         return result
     own = frozenset(result.boundaries)
     as_asked = _cut(result, result._evidence.gains, result._limits)
-    if as_asked == result.boundaries:
+    # The best cut into as many segments is what the slider gives.
+    as_slid = Limits(result._limits | {"count": len(result)})
+    if as_asked == result.boundaries or _cut(result, result._evidence.gains, as_slid) == result.boundaries:
         return result
-    # The slider may have been moved before saving. Taking a step for an edit loses nothing, whereas the reverse does,
-    # so another step is believed only if it leaves less than half as many differences.
+    # The slider may have been moved before the edits were made. Taking a step for an edit loses nothing, whereas the
+    # reverse does, so another step is believed only if it leaves less than half as many differences.
     candidates = [] if as_asked is None else [(len(own ^ set(as_asked)), as_asked)]
     for count in step_counts(result):
         if (cuts := _cut_into(result, count)) is not None:

@@ -19,10 +19,14 @@ _OPENING_WORDS = 6
 
 
 def with_step_titles(result: Segmentation, steps: Sequence[Segmentation]) -> list[Segmentation]:
-    """Give a title to every segment of every step. `steps` run from the fewest segments, and include `result`."""
+    """Give a title to every segment of every step. `steps` run from the fewest segments, and include `result`.
+
+    No title is one that was written by hand. The page lays those over them, and shows ours when one is emptied.
+    """
     others = [index for index, step in enumerate(steps) if step is not result]
+    result = without_written_titles(result)
     if not others:
-        return list(steps)
+        return [result]
     affordable = min(len(others), TITLING_BUDGET // max(1, len(result.text)))
     # These are spread evenly, starting from the finest step, whose short segments have the most titles to lend.
     chosen = {others[-1 - number * len(others) // affordable] for number in range(affordable)}
@@ -36,8 +40,17 @@ def with_step_titles(result: Segmentation, steps: Sequence[Segmentation]) -> lis
     return [titled.get(index, result) for index in range(len(steps))]
 
 
+def without_written_titles(result: Segmentation) -> Segmentation:
+    """Put Segue's own title in the place of each one that a person wrote."""
+    renamed = result._edits.renamed
+    if not renamed:
+        return result
+    titles = zip(result._edges, result.titles, strict=False)
+    return result._with_titles([None if first in renamed else title for first, title in titles])
+
+
 def _keeping_given_titles(step: Segmentation, result: Segmentation) -> Segmentation:
-    """A title that was given to the result stays with its boundary, since a person may have written it."""
+    """A title that was given to the result stays with its boundary, since it may be a language model's work."""
     return step._with_titles([result._labels.given_titles.get(first) for first in step._edges[:-1]])
 
 

@@ -11,14 +11,33 @@ function focusSentence(sentence) {
   chooseSentence(null);
 }
 
+function focusTitle(first) {
+  const field = byId(`title-${first}`);
+  field.focus({ preventScroll: true });
+  field.select();
+  field.scrollIntoView({ block: "nearest" });
+}
+
+function focusTextUnder(field) {
+  field.closest("section").querySelector(".text").focus({ preventScroll: true });
+}
+
 function toggleBoundary(sentence) {
   if (sentence === 0) return;
   const isRemoval = startsSegment(sentence);
   if (isRemoval) editor.remove(sentence);
   else editor.add(sentence);
   draw();
-  focusSentence(sentence);
-  say(isRemoval ? "Boundary removed" : "Boundary added");
+  if (isRemoval) focusSentence(sentence);
+  else focusTitle(sentence);
+  say(isRemoval ? "Boundary removed" : "Boundary added. Type a title, or press Enter to keep this one.");
+}
+
+function cancelTyping(field) {
+  editHistory.cancelGesture();
+  typingField = null;
+  draw();
+  focusTextUnder(field);
 }
 
 // Move a boundary with one of its buttons. The button stays under the pointer, so that it can be clicked again.
@@ -84,13 +103,29 @@ listen("segments", "keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const sentence = sentenceOf(target);
   const step = ARROW_STEPS[key];
-  if (target.matches("input") && key === "Enter") target.closest("section").querySelector(".text").focus();
+  if (target.matches("input") && key === "Enter") focusTextUnder(target);
+  else if (target.matches("input") && key === "Escape") cancelTyping(target);
   else if (target.matches(".text") && (step || key === "Enter")) view.spans[segments[indexOfCard(target)].first].focus();
   else if (sentence !== null && step) view.spans[sentence + step]?.focus();
   else if (sentence !== null && key === "Enter") toggleBoundary(sentence);
-  else if (sentence !== null && key === "Escape") chooseSentence(null);
+  else if (key === "Escape" && !byId("sentence-menu").hidden) chooseSentence(null);
+  else if (key === "Escape") goToBar(target);
   else return;
   event.preventDefault();
+});
+
+// The bar is hundreds of tab stops away from the end of a long text, so Escape goes to it and back.
+
+let leftForBar = null; // the control that had the focus
+
+function goToBar(from) {
+  leftForBar = from;
+  chooseSentence(null);
+  byId(data.youtube ? "copy" : "download").focus({ preventScroll: true });
+}
+
+listen("bar", "keydown", ({ key }) => {
+  if (key === "Escape") leftForBar?.focus({ preventScroll: true });
 });
 
 // The menu of the chosen sentence
@@ -111,11 +146,20 @@ listen("reset", "click", () => {
   draw();
   say("The page is as it first opened. Undo brings your edits back.");
 });
+listen("offers", "click", ({ target }) => {
+  if (!target.matches("button")) return;
+  editor.applyOtherPage(offers[target.value].edits);
+  draw();
+  byId("undo").focus();
+  say("Edits applied. Undo takes them back.");
+});
 document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey)) return;
   const key = event.key?.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+  if (key === "s") byId("download").click();
+  else if (key === "z" || key === "y") undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
+  else return;
   event.preventDefault();
-  undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
 });
 
 // Some browsers send no storage events between pages that were opened from files, so also look on coming back.
@@ -127,7 +171,7 @@ for (const type of ["storage", "focus", "pageshow"]) {
   });
 }
 
-// The slider, the contents and the plots
+// The slider, the links and the plots
 
 listen("level", "input", ({ target }) => {
   editor.slideTo(Number(target.value));
@@ -136,12 +180,14 @@ listen("level", "input", ({ target }) => {
 // A drag that ends where it began sends no change event.
 for (const type of ["change", "pointerup", "pointercancel", "blur"]) listen("level", type, () => editHistory.endGesture());
 
-listen("contents", "click", (event) => {
-  const link = event.target.closest("a");
-  if (!link) return;
-  event.preventDefault();
-  goTo(Number(link.dataset.sentence));
-});
+for (const id of ["contents", "warnings"]) {
+  listen(id, "click", (event) => {
+    const link = event.target.closest("a");
+    if (!link) return;
+    event.preventDefault();
+    goTo(Number(link.dataset.sentence));
+  });
+}
 listen("curve", "click", ({ clientX }) => {
   if (segments.length) goTo(sentenceOnCurve(byId("curve"), data, segments, clientX));
 });

@@ -25,7 +25,18 @@ class Editor {
 
   add(sentence) {
     const action = `adding the boundary at ${this.placeName(sentence)}`;
-    this.history.change(action, (state) => this.withBoundary(state, sentence));
+    this.history.change(action, (state) => this.withNewTitle(this.withBoundary(state, sentence), sentence));
+  }
+
+  // Title a new segment, unless it has the title that Python gave to this start. A chunk has its topic's title.
+  withNewTitle(state, sentence) {
+    if (this.data.chunking) return state;
+    const segments = this.segmenting.segments(state);
+    const { end, title } = segments.find(({ first }) => first === sentence);
+    const taken = segments.filter(({ first }) => first !== sentence).map((segment) => segment.title);
+    if (this.segmenting.lookUp(sentence, state.step) && !taken.includes(title)) return state;
+    const placed = { title: titleForNewSegment(this.data, sentence, end, taken), startsTopic: true };
+    return { ...state, moved: { ...state.moved, [sentence]: placed } };
   }
 
   remove(sentence) {
@@ -34,12 +45,12 @@ class Editor {
   }
 
   // Move a segment's start to another sentence. Its title goes with it.
-  move({ first, title, startsTopic }, to) {
+  move({ first, ownTitle, startsTopic }, to) {
     const action = `moving the boundary from ${this.placeName(first)} to ${this.placeName(to)}`;
     this.history.change(action, (state) => {
       const next = this.withBoundary(this.withoutBoundary(state, first), to);
       const titles = first in state.titles ? { ...next.titles, [to]: state.titles[first] } : next.titles;
-      return { ...next, titles, moved: { ...next.moved, [to]: { title, startsTopic } } };
+      return { ...next, titles, moved: { ...next.moved, [to]: { title: ownTitle, startsTopic } } };
     });
   }
 
@@ -59,7 +70,7 @@ class Editor {
   }
 
   discardAll() {
-    this.history.change("discarding all edits", () => this.segmenting.opening());
+    this.history.change("discarding all edits", () => this.history.opening);
   }
 
   applyOtherPage(other) {

@@ -51,7 +51,8 @@ class EditHistory {
     this.data = data;
     this.segmenting = segmenting;
     this.key = `${STORAGE_PREFIX}${data.chunking ? "chunks" : "segments"}:${data.id}`;
-    this.state = segmenting.opening();
+    this.opening = segmenting.opening();
+    this.state = this.opening;
     this.past = []; // for each edit that can be undone, the state before it and a description of the action
     this.future = [];
     this.gesture = null; // the drag or the typing that is under way
@@ -75,7 +76,7 @@ class EditHistory {
       // Another release of Segue may have given this page a slider with more steps.
       const state = steps[stored.step] ? stored : { ...stored, step: openingStep };
       // Version 1 showed every cut of the model's, however close it was to an edit.
-      return record.version === 1 ? this.segmenting.merged({ ...this.segmenting.opening(), step: state.step }, state) : state;
+      return record.version === 1 ? this.segmenting.merged({ ...this.opening, step: state.step }, state) : state;
     };
     const usableEntry = ({ state, action }) => ({ state: usable(state), action });
     this.state = usable(record.state);
@@ -89,6 +90,7 @@ class EditHistory {
     const text = JSON.stringify({
       version: STORAGE_VERSION,
       textId: this.data.textId,
+      opening: this.opening,
       state: this.state,
       past: this.past.slice(-STORED_UNDO_STEPS),
       future: this.future.slice(-STORED_UNDO_STEPS),
@@ -120,6 +122,12 @@ class EditHistory {
     this.gesture = null;
   }
 
+  // Go back to how things were before the drag or the typing that is under way.
+  cancelGesture() {
+    if (this.gesture) this.change(null, (state) => state, this.gesture.name);
+    this.endGesture();
+  }
+
   // Each of these two returns the description of the action that it undid or redid, or null if there was none.
   undo() {
     this.refresh();
@@ -141,19 +149,17 @@ class EditHistory {
     return action;
   }
 
-  // List the edits that were stored by other pages of this text, such as one made with other limits or another model.
+  // List the records that were stored by other pages of this text, such as one made with other limits or another model.
   // Version 1 did not record the text, so any of its records may belong here if it fits.
-  editsOfOtherPages() {
+  recordsOfOtherPages() {
     const found = [];
     for (const key of storageKeys()) {
       const isRecord = key.startsWith(STORAGE_PREFIX) || key.startsWith(FIRST_STORAGE_PREFIX);
       const isOwn = key === this.key || key === FIRST_STORAGE_PREFIX + this.data.id;
       const record = isRecord && !isOwn ? parseRecord(readStorage(key)) : null;
       if (!record || (record.version === STORAGE_VERSION && record.textId !== this.data.textId)) continue;
-      const { added, removed, titles } = record.state;
-      const places = [...added, ...removed, ...Object.keys(titles).map(Number)];
-      const fits = places.every((place) => Number.isInteger(place) && place >= 0 && place < this.data.sentences.length);
-      if (places.length && fits) found.push({ state: record.state, isThisText: record.version === STORAGE_VERSION });
+      const fits = (place) => Number.isInteger(place) && place >= 0 && place < this.data.sentences.length;
+      if (editedPlaces(record.state).every(fits)) found.push(record);
     }
     return found;
   }

@@ -9,7 +9,9 @@ const editHistory = new EditHistory(data, segmenting);
 const editor = new Editor(data, segmenting, editHistory);
 const view = new View(data);
 const recording = new Player(data.times, say);
+const otherPages = editHistory.recordsOfOtherPages();
 let segments = [];
+let offers = []; // the edits of other pages that this one lacks
 let chosenSentence = null; // the one that the keyboard and the sentence menu act on
 let typingField = null; // the title that is being typed
 let statusTimer = null;
@@ -44,10 +46,12 @@ function draw() {
 }
 
 function drawBar(broken) {
-  const messages = broken.slice(0, MOST_WARNINGS_SHOWN).map(({ message }) => message);
-  if (broken.length > MOST_WARNINGS_SHOWN) messages.push(`And ${broken.length - MOST_WARNINGS_SHOWN} more.`);
-  if (editHistory.isUnsaved) messages.push("This browser cannot keep your edits: download the JSON before you leave.");
-  setText(byId("warnings"), messages.join(" "));
+  const lines = broken.slice(0, MOST_WARNINGS_SHOWN).map(warningLine);
+  if (broken.length > MOST_WARNINGS_SHOWN) lines.at(-1).append(` And ${broken.length - MOST_WARNINGS_SHOWN} more.`);
+  if (editHistory.isUnsaved) {
+    lines.push(warningLine({ message: "This browser cannot keep your edits: download the JSON before you leave." }));
+  }
+  replaceIfChanged(byId("warnings"), lines);
   const count = plural(segments.length, view.noun);
   setText(byId("count"), count);
   Object.assign(byId("level"), { value: editHistory.state.step, ariaValueText: count });
@@ -56,31 +60,33 @@ function drawBar(broken) {
   drawCurve(byId("curve"), data, segments);
 }
 
+// A warning about one segment starts with a link to it.
+function warningLine({ index, message }) {
+  if (index === undefined) return element("p", {}, message);
+  const { first, title } = segments[index];
+  const place = data.times ? formatTime(data.times[first]) : `${index + 1}.`;
+  const link = element("a", { href: `#segment-${first}` }, `${place} `, element("bdi", {}, oneLine(title)));
+  link.dataset.sentence = first;
+  return element("p", {}, link, ` ${message}`);
+}
+
 function drawHistoryButton(button, nextEntry) {
   setEnabled(button, nextEntry !== undefined);
   button.title = nextEntry ? `${button.textContent} ${nextEntry.action}` : "";
 }
 
-// Offer the edits that other pages have stored, if applying them would change anything.
 function drawOtherPages() {
-  const { state } = editHistory;
-  const offers = otherPages.filter((other) => !isSameState(segmenting.merged(state, other.state), state));
+  offers = offersFrom(otherPages, editHistory, segments);
   byId("other-pages").hidden = offers.length === 0;
-  setChildren(byId("offers"), offers.map((offer) => offer.item));
+  replaceIfChanged(byId("offers"), offers.map(offerItem));
 }
 
-function offerItem({ state, isThisText }) {
-  const titles = Object.values(state.titles).map((title) => `“${oneLine(title)}”`);
-  const parts = [`${state.added.length} added`, `${state.removed.length} removed`, plural(titles.length, "title")];
+function offerItem({ edits, isThisText }, index) {
+  const titles = Object.values(edits.titles).map((title) => `“${oneLine(title)}”`);
+  const parts = [`${edits.added.length} added`, `${edits.removed.length} removed`, plural(titles.length, "title")];
   const origin = isThisText ? "From another page of this text" : "From an older Segue, perhaps for another text";
   const examples = titles.length ? ` (${titles.slice(0, 3).join(", ")})` : "";
-  const button = element("button", {}, "Apply these edits");
-  button.addEventListener("click", () => {
-    editor.applyOtherPage(state);
-    draw();
-    byId("undo").focus();
-    say("Edits applied. Undo takes them back.");
-  });
+  const button = element("button", { value: index }, "Apply these edits");
   return element("li", {}, element("p", { className: "soft" }, `${origin}: ${parts.join(", ")}${examples}.`), button);
 }
 
@@ -91,9 +97,12 @@ function markCurrentSegment() {
   const sections = byId("segments").children;
   const begun = countWhile(sections.length, (index) => sections[index].getBoundingClientRect().top <= line);
   const { first, end } = segments[Math.max(0, begun - 1)];
-  byId("contents").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  view.cards.get(first).link.setAttribute("aria-current", "true");
   highlightOnCurve(byId("curve"), data, first, end);
+  const { link } = view.cards.get(first);
+  if (link.ariaCurrent) return;
+  byId("contents").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  link.ariaCurrent = "true";
+  showInList(byId("contents"), link);
 }
 
 // Highlight a sentence and show its menu beside it. With null, hide both.
@@ -139,14 +148,11 @@ function setUp() {
   byId("pick").hidden = !data.times;
   byId("copy").hidden = !data.youtube;
   byId("show-plot").hidden = size === 0;
-  const isWide = matchMedia("(min-width: 801px)").matches;
-  byId("outline").open = isWide;
-  byId("help").open = isWide;
+  byId("outline").open = matchMedia("(min-width: 801px)").matches;
   byId("other-pages").open = editHistory.past.length === 0;
   const noteBarHeight = () => document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`);
   new ResizeObserver(noteBarHeight).observe(byId("bar"));
 }
 
-const otherPages = editHistory.editsOfOtherPages().map((other) => ({ ...other, item: offerItem(other) }));
 setUp();
 draw();

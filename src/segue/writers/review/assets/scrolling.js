@@ -26,6 +26,15 @@ function restoreReadingPlace() {
   readingPlace.scrollY = window.scrollY;
 }
 
+// Scroll a list, and not the window, so that this item can be seen with some of its neighbours.
+function showInList(list, item) {
+  const [frame, box] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  const margin = Math.min(2 * box.height, frame.height / 4);
+  if (box.top < frame.top + margin || box.bottom > frame.bottom - margin) {
+    list.scrollTop += box.top - frame.top - (frame.height - box.height) / 2;
+  }
+}
+
 // Keep a control under the pointer, rather than the text where it was.
 function keepControlAt(control, top) {
   placeAt(control, top);

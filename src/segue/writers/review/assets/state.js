@@ -6,7 +6,7 @@
 //   added     boundaries that were set by hand, which stay at every step
 //   removed   boundaries that were removed by hand, which stay away at every step
 //   titles    titles that were written by hand, by first sentence; their boundaries stay at every step too
-//   moved     for each boundary that was moved, the title that it had and whether it started a topic
+//   moved     for each boundary that was moved or added, Segue's title for it and whether it starts a topic
 //   accepted  the model's cuts that were on show when an edit was made near them; see `firsts`
 
 const CLEARANCE_SECONDS = 30;
@@ -34,17 +34,7 @@ class Segmenting {
   // The state in which the page opens, with the edits that came with its file.
   opening() {
     const { steps, openingStep, edits } = this.data;
-    const { firsts, titles } = steps[openingStep];
-    const written = edits.renamed.map((first) => [first, titles[this.positions[openingStep].get(first)]]);
-    const state = {
-      step: openingStep,
-      added: edits.added,
-      removed: edits.removed,
-      titles: Object.fromEntries(written),
-      moved: {},
-      accepted: [],
-    };
-    return this.showing(state, firsts);
+    return this.showing({ step: openingStep, ...edits, moved: {}, accepted: [] }, steps[openingStep].firsts);
   }
 
   // List each segment's first sentence. A cut of the model's is left out if it lies close to a place that was edited,
@@ -121,10 +111,12 @@ class Segmenting {
       const known = this.lookUp(first, state.step);
       // A chunk that was started by hand belongs to the same topic as the chunk before it.
       const suggestion = this.data.chunking ? segments.at(-1)?.title : openingWords(this.data.sentences[first]);
+      const ownTitle = state.moved[first]?.title ?? known?.title ?? suggestion;
       segments.push({
         first,
         end,
-        title: state.titles[first] ?? state.moved[first]?.title ?? known?.title ?? suggestion,
+        title: state.titles[first] ?? ownTitle,
+        ownTitle, // Segue's title, which one written by hand hides
         summary: this.summaryOf(first, end),
         isSetByHand: added.has(first),
         startsTopic: state.moved[first]?.startsTopic ?? (known !== null && known.chunk?.cut !== "cap"),

@@ -25,6 +25,13 @@ function setChildren(parent, nodes) {
   }
 }
 
+// Replace the children of `parent` only if the new ones differ, so that a screen reader does not repeat them.
+function replaceIfChanged(parent, nodes) {
+  const old = parent.childNodes;
+  const isSame = old.length === nodes.length && nodes.every((node, index) => node.isEqualNode(old[index]));
+  if (!isSame) parent.replaceChildren(...nodes);
+}
+
 // A button that is switched off in this way keeps the keyboard's focus, unlike one with the `disabled` attribute.
 function setEnabled(button, enabled) {
   button.ariaDisabled = String(!enabled);

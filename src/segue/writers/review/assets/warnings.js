@@ -1,5 +1,6 @@
-// Checks the segments against the user's limits and YouTube's rules, in the same words as Python.
-// Each broken rule gives a `message`, and the `index` of the segment that breaks it if a single one does.
+// Checks the segments against the user's limits and YouTube's rules.
+// Each broken rule gives a `message`. If a single segment breaks it, the rule also gives that segment's `index`, and
+// the message goes on from the segment's name.
 
 const ROUNDING = 1e-6;
 
@@ -31,9 +32,8 @@ function brokenLengths(data, segments) {
       const size = data.chunking && isMaximum ? chunkSize(data, segment)[unit] : sum;
       const isBroken = isMaximum ? size > bound + ROUNDING : size < bound - ROUNDING && segments.length > 1;
       if (!isBroken) continue;
-      const subject = `${data.chunking ? "Chunk" : "Segment"} ${index + 1}`;
       const side = isMaximum ? "over the maximum" : "under the minimum";
-      found.push({ index, message: `${subject} has ${Number(size.toFixed(1))} ${unit}, ${side} of ${bound}.` });
+      found.push({ index, message: `has ${Number(size.toFixed(1))} ${unit}, ${side} of ${bound}.` });
     }
   }
   return found;
@@ -47,7 +47,7 @@ function brokenYoutubeRules(data, segments) {
   for (const [index, { first, end }] of segments.entries()) {
     const start = index === 0 ? 0 : Math.floor(data.times[first]);
     if (Math.floor(data.times[end]) - start < shortest) {
-      found.push({ index, message: `Chapter ${index + 1} is under YouTube's ${shortest} seconds.` });
+      found.push({ index, message: `is under YouTube's ${shortest} seconds.` });
     }
   }
   const bytes = new TextEncoder().encode(youtubeChapters(data, segments).trimEnd()).length;
