@@ -302,8 +302,9 @@ class Segmentation(Sequence[Segment]):
 
     def _for_chunker(self, overlap: int) -> SegmentedText:
         result = self._with_room_for(overlap)
+        continuations, set_by_hand = result._chunk_cuts.continuations, self._edits.added | self._edits.renamed
         return SegmentedText(
-            self.document, self._evidence.gains, result._edges, result._chunk_cuts.continuations, result
+            self.document, self._evidence.probabilities, result._edges, continuations, set_by_hand, result
         )
 
     def _with_room_for(self, overlap: int) -> Self:

@@ -171,6 +171,37 @@ def test_ids_survive_an_edit_elsewhere(segmenter, guide, tmp_path):
     assert ids[0][1:] == ids[1][1:]
 
 
+def test_ids_do_not_depend_on_how_a_path_was_typed(segmenter, guide, tmp_path, monkeypatch):
+    def ids(path):
+        return {chunk.id for chunk in segmenter.split(segue.read(path)).chunks()}
+
+    (tmp_path / "copy").mkdir()
+    for name in ("x.md", "copy/x.md"):
+        (tmp_path / name).write_text(guide)
+    monkeypatch.chdir(tmp_path)
+    first = ids("x.md")
+    assert first == ids("./x.md") == ids("copy/../x.md") == ids(tmp_path / "x.md")
+    monkeypatch.chdir("copy")
+    assert first == ids("../x.md")
+    assert not first & ids("x.md")
+
+
+def test_an_id_changes_with_what_is_embedded(segmenter, guide, tmp_path):
+    ids = []
+    for text in (guide, guide.replace("# Tidewatch", "# Tideclock")):
+        (tmp_path / "guide.md").write_text(text)
+        ids.append(
+            {chunk.id for chunk in segmenter.split(segue.read(tmp_path / "guide.md")).chunks(prefix_headings=True)}
+        )
+    assert not ids[0] & ids[1]
+
+
+def test_no_number_of_topics_cuts_a_block_that_fits(segmenter, guide):
+    result = segmenter.split(guide)
+    block = re.search("```.*```", guide, re.S)[0]
+    assert any(block in chunk.text for chunk in result.recut(count=len(result.document) - 8).chunks())
+
+
 def test_chunks_of_speech_have_times_and_speakers(talk):
     chunks = talk.chunks(max_tokens=12)
     assert all(a.start_time < a.end_time <= b.start_time for a, b in pairwise(chunks))

@@ -1,4 +1,6 @@
-"""What `prefix_headings` puts before a chunk's text."""
+"""What stands before a chunk's text: its headings, and the header of its table."""
+
+import pytest
 
 import segue
 
@@ -10,6 +12,56 @@ def test_later_chunks_of_a_table_repeat_its_header(segmenter):
     assert len(table) > 3
     assert all(chunk.embed_text == f"Tides\n\n{header}{chunk.text}" and chunk.tokens <= 80 for chunk in table[1:])
     assert header not in after.embed_text
+
+
+def prefixes(segmenter, text, format="markdown", max_tokens=80):
+    chunks = segmenter.split(segue.parse(text, format=format)).chunks(max_tokens=max_tokens)
+    assert len(chunks) > 2
+    assert all(chunk.tokens <= max_tokens for chunk in chunks)
+    return {chunk.embed_text.removesuffix(chunk.text) for chunk in chunks[1:]}
+
+
+def table(header, row, count=60):
+    return f"{header}\n|---|---|\n" + "".join(row.format(number, 1 + number % 28) + "\n" for number in range(count))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("| port | tide |", "| Leith | {} m |"),
+        ("| item | 2023 |", "| Rope | {} |"),
+        ("|  | Q1 |", "| Rope | {} |"),
+        ("| **Name** | Price ($) |", "| **Rope** | ${}.50 |"),
+    ],
+)
+def test_the_header_is_repeated_by_default(segmenter, header, row):
+    assert prefixes(segmenter, table(header, row)) == {f"{header}\n|---|---|\n"}
+
+
+@pytest.mark.parametrize(
+    ("first", "row"),
+    [
+        ("| Oban | 1,204.5 |", "| Leith | {} |"),
+        ("| Oban | 2021-03-04 |", "| Leith | 2022-05-{1:02} |"),
+        ("| Oban | open |", "| Leith {} | open |"),
+        ("| Ann | ann@example.org |", "| Bob | bob@example.org |"),
+        ("|  |  |", "| Leith | noon |"),
+    ],
+)
+def test_a_row_of_data_is_never_repeated(segmenter, first, row):
+    assert prefixes(segmenter, table(first, row)) == {""}
+
+
+def test_a_table_that_goes_on_after_a_page_break_keeps_its_header(segmenter):
+    text = table("| port | tide |", "| Leith | {} m |") + "\n" + table("| Oban | 4 m |", "| Leith | {} m |")
+    assert prefixes(segmenter, text) == {"| port | tide |\n|---|---|\n"}
+
+
+def test_a_grid_table_has_a_header_only_above_a_double_rule(segmenter):
+    rule, rows = "+-------+------+\n", "| Leith | noon |\n+-------+------+\n" * 20
+    assert prefixes(segmenter, f"{rule}| Oban  | dusk |\n{rule}{rows}", "rst") == {""}
+    text = f"{rule}| port  | tide |\n{rule.replace('-', '=')}{rows}"
+    assert prefixes(segmenter, text, "rst", 70) == {"| port  | tide |\n"}  # its rules would take over half of the cap
 
 
 def test_front_matter_gives_the_title_and_is_not_embedded(segmenter):

@@ -21,6 +21,35 @@ def test_a_folder_in_order(cli, tmp_path, article, guide):
     assert (tmp_path / "out.jsonl").read_text() == first
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_folder_run_leaves_out_what_segue_wrote(cli, tmp_path, guide, jobs):
+    (tmp_path / "guide.md").write_text(guide)
+    (tmp_path / "posts.jsonl").write_text('{"source": "web", "text": "A post of our own."}\n{broken')
+    expected = cli("chunk", tmp_path)[1]
+    cli("chunk", tmp_path, "-o", tmp_path / "chunks.jsonl")
+    for name in ("all.txt", "all.json"):
+        cli("split", tmp_path, "-o", tmp_path / name)
+    for name in ("guide.json", "guide.jsonl", "guide.txt", "guide.html"):
+        cli("split", tmp_path / "guide.md", "-o", tmp_path / name)
+    _, out, err = cli("chunk", tmp_path, "--jobs", jobs)
+    assert out == expected
+    assert "skipped 7 files" in err
+    assert "that Segue wrote (all.txt, chunks.jsonl" in err
+    assert lines(cli("chunk", tmp_path / "guide.jsonl")[1])[0]["text"].startswith("# Tidewatch")
+
+
+def test_a_folder_of_results_without_their_sources_is_read(cli, tmp_path, talk):
+    talk.save(tmp_path / "talk.json")
+    assert "".join(chunk["text"] for chunk in lines(cli("chunk", tmp_path)[1])) == talk.text
+
+
+def test_embed_text_is_printed_where_it_differs(cli, tmp_path):
+    (tmp_path / "tides.md").write_text("| port | tide |\n|---|---|\n" + "| Leith | 4 m |\n" * 60)
+    first, *others = lines(cli("chunk", tmp_path / "tides.md")[1])
+    assert "embed_text" not in first
+    assert {chunk["embed_text"].removesuffix(chunk["text"]) for chunk in others} == {"| port | tide |\n|---|---|\n"}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_records_pass_their_fields_through(cli, tmp_path, encoding):
     records = ['{"id": 7, "body": "Tea é.", "url": {"a": 1}}', "", "{broken", '{"other": 1}', '{"body": "Last."}']

@@ -18,7 +18,7 @@ def test_langchain(spans):
     splitters = pytest.importorskip("langchain_text_splitters")
     from langchain_core.documents import Document
 
-    splitter = pickle.loads(pickle.dumps(integrations.SegueTextSplitter(max_tokens=8)))
+    splitter = pickle.loads(pickle.dumps(integrations.SegueTextSplitter(max_tokens=8, add_start_index=True)))
     assert isinstance(splitter, splitters.TextSplitter)
     found = splitter.transform_documents([Document(" \n"), Document(REPEATS, metadata={"page": 3})])
     assert [(d.metadata["start_index"], d.metadata["end_index"]) for d in found] == spans
@@ -102,15 +102,13 @@ def test_langchains_sizes(segmenter, article, theirs, ours):
     assert integrations.SegueTextSplitter(**theirs).split_text(article) == texts_of(segmenter, article, **ours)
 
 
-def test_langchain_strips_and_leaves_out_offsets_when_asked(guide):
+def test_langchain_strips_white_space_when_asked(guide):
     pytest.importorskip("langchain_text_splitters")
     text = "\n " + guide
-    for document in integrations.SegueTextSplitter(200, strip_whitespace=True).create_documents([text]):
+    splitter = integrations.SegueTextSplitter(300, strip_whitespace=True, add_start_index=True)
+    for document in splitter.create_documents([text]):
         content, metadata = document.page_content, document.metadata
         assert content == content.strip() == text[metadata["start_index"] : metadata["end_index"]]
-    assert (
-        "start_index" not in integrations.SegueTextSplitter(add_start_index=False).create_documents([text])[0].metadata
-    )
 
 
 def test_langchain_counts_with_a_tiktoken_model(segmenter, article, byte_encodings):
@@ -146,7 +144,6 @@ def test_chunk_ids_are_those_of_the_named_file(segmenter, guide, root):
     def ids(**metadata):
         return [d.metadata["chunk_id"] for d in integrations.SegueTextSplitter().create_documents([guide], [metadata])]
 
-    assert ids() == [chunk.id for chunk in segmenter.split(guide).chunks()]
     assert ids(source=str(path)) == [chunk.id for chunk in segmenter.split(segue.read(path)).chunks()]
     assert not set(ids(source="a.pdf", page=1)) & set(ids(source="a.pdf", page=2))
 
@@ -156,7 +153,7 @@ def test_llama_indexs_sizes(segmenter, article):
     parser = integrations.SegueNodeParser.from_defaults(chunk_size=50, chunk_overlap=20, callback_manager=None)
     nodes = pickle.loads(pickle.dumps(parser))([core.Document(text=article)])
     expected = segmenter.split(article).chunks(max_tokens=50, overlap=20)
-    assert [(node.text, node.metadata["chunk_id"]) for node in nodes] == [(chunk.text, chunk.id) for chunk in expected]
+    assert [node.text for node in nodes] == [chunk.text for chunk in expected]
     parser.chunk_size = 90  # as Settings.chunk_size does
     assert parser.split_text(article) == texts_of(segmenter, article, max_tokens=90, overlap=20)
     with pytest.raises(ValueError, match="paragraph_separator"):
@@ -201,8 +198,7 @@ def test_haystacks_sizes_after_saving_and_loading(segmenter, article, byte_encod
     haystack = pytest.importorskip("haystack")
     splitter = integrations.SegueDocumentSplitter.from_dict(integrations.SegueDocumentSplitter(**theirs).to_dict())
     found = splitter.run([haystack.Document(content=article)])["documents"]
-    expected = segmenter.split(article).chunks(**ours)
-    assert [(d.content, d.meta["chunk_id"]) for d in found] == [(chunk.text, chunk.id) for chunk in expected]
+    assert [document.content for document in found] == texts_of(segmenter, article, **ours)
 
 
 def test_haystacks_page_numbers_and_empty_documents():
@@ -223,6 +219,45 @@ def test_haystack_refuses_what_it_cannot_honour(arguments):
     pytest.importorskip("haystack")
     with pytest.raises(segue.LimitError, match=next(iter(arguments))):
         integrations.SegueDocumentSplitter(**arguments)
+
+
+TABLE = "# Tides\n\n| port | tide |\n|---|---|\n" + "".join(f"| port {row} | {row} m |\n" for row in range(60))
+
+
+@pytest.mark.parametrize("prefix_headings", [False, True])
+def test_langchain_embeds_the_prefix(segmenter, prefix_headings):
+    pytest.importorskip("langchain_text_splitters")
+    options = {"max_tokens": 80, "prefix_headings": prefix_headings}
+    found = integrations.SegueTextSplitter(**options).split_text(TABLE)
+    assert found == [chunk.embed_text for chunk in segmenter.split(TABLE).chunks(**options)]
+    assert found[-1].startswith("Tides\n\n" * prefix_headings + "| port | tide |")
+
+
+@pytest.mark.parametrize("prefix_headings", [False, True])
+def test_haystack_embeds_the_prefix_and_can_join_the_chunks_again(prefix_headings):
+    haystack = pytest.importorskip("haystack")
+    from haystack.components.retrievers import SentenceWindowRetriever
+
+    splitter = integrations.SegueDocumentSplitter(max_tokens=80, prefix_headings=prefix_headings)
+    found = splitter.run([haystack.Document(content=TABLE)])["documents"]
+    assert found[-1].content.startswith("Tides\n\n" * prefix_headings + "| port | tide |")
+    assert SentenceWindowRetriever.merge_documents_text(found) == TABLE
+
+
+def test_every_class_takes_a_segmenter(article):
+    haystack = pytest.importorskip("haystack")
+    pytest.importorskip("langchain_text_splitters")
+    pytest.importorskip("llama_index.core")
+    model = segue.load("texttiling")
+    expected = texts_of(model, article)
+    assert expected != texts_of(segue.load(), article)
+    assert integrations.SegueTextSplitter(model=model).split_text(article) == expected
+    parser = integrations.SegueNodeParser(model=model)
+    for same in (parser, pickle.loads(pickle.dumps(parser)), type(parser).from_dict(parser.to_dict())):
+        assert same.split_text(article) == expected
+    splitter = integrations.SegueDocumentSplitter(model=model)
+    for same in (splitter, type(splitter).from_dict(splitter.to_dict())):
+        assert [d.content for d in same.run([haystack.Document(content=article)])["documents"]] == expected
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch):

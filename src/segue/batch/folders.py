@@ -6,7 +6,7 @@ import os
 import re
 import stat
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from segue.errors import InputError, UsageError
@@ -47,11 +47,11 @@ class Skipped:
                 _logger.warning("%s: skipped %s %s%s: %s", folder, f"{total:,}", noun, plural, "; ".join(parts))
 
 
-def report_unread(files: Iterable[tuple[str, str]]) -> None:
-    """Log the files that turned out to be no documents once they were opened. Each comes after its folder."""
+def report_unread(files: Mapping[tuple[str, str], str]) -> None:
+    """Log the files that turned out to be no documents once opened. `files` maps a folder and a file to the reason."""
     by_folder: defaultdict[str, Skipped] = defaultdict(Skipped)
-    for folder, name in files:
-        by_folder[folder].add("whose content is not a document or a transcript", os.path.basename(name))
+    for (folder, name), reason in files.items():
+        by_folder[folder].add(reason, os.path.basename(name))
     for folder, skipped in by_folder.items():
         skipped.report(folder)
 

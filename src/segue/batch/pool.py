@@ -5,6 +5,7 @@ from contextlib import closing
 
 from segue.batch.folders import report_unread
 from segue.batch.outcomes import Outcome, Value, attempt
+from segue.batch.own_output import OwnOutputError
 from segue.batch.sources import Source
 from segue.errors import ModelError, warn
 
@@ -23,7 +24,7 @@ def outcomes(
         from segue.batch.workers import in_workers  # a run in one process should not wait for this import
 
         results = in_workers(job, sources, workers)
-    unread = []
+    unread: dict[tuple[str, str], str] = {}
     with closing(results):
         for outcome in results:
             if isinstance(outcome.value, ModelError):
@@ -31,7 +32,9 @@ def outcomes(
             if outcome.skipped_in is None:
                 for message in outcome.warnings:
                     warn(f"{outcome.name}: {message}" if among_many and outcome.name not in message else message)
+            elif isinstance(outcome.value, OwnOutputError):
+                unread[outcome.skipped_in, outcome.value.file] = "that Segue wrote"
             else:
-                unread.append((outcome.skipped_in, outcome.name))
+                unread[outcome.skipped_in, outcome.name] = "whose content is not a document or a transcript"
             yield outcome
     report_unread(unread)

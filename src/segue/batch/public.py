@@ -1,6 +1,5 @@
 """`segue.Batch`, which does in Python what `segue split` and `segue chunk` do with many documents."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
@@ -10,13 +9,13 @@ from segue.batch.jobs import Chunks, Split, model_files
 from segue.batch.pool import outcomes
 from segue.batch.resume import model_for
 from segue.batch.run import BatchSummary, Run
-from segue.batch.sources import ReadOptions, Sources
+from segue.batch.sources import ReadOptions, Sources, checked_path, path_list
 from segue.chunks.options import ChunkKeywords, ChunkLimits
 from segue.cutting.limits import LimitKeywords, Limits, whole_number
 from segue.document import Document
 from segue.errors import SegueError
 from segue.segmenter import Segmenter, as_segmenter
-from segue.support.files import AnyPath, as_path
+from segue.support.files import AnyPath
 from segue.titler import Titler
 
 
@@ -77,8 +76,7 @@ class Batch:
         lang: str | None = None,
         whisper_model: str | None = None,
     ) -> None:
-        listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
-        self._paths = [_checked_path(path) for path in listed]
+        self._paths = path_list(paths)
         self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
 
     def __iter__(self) -> Iterator[BatchItem]:
@@ -129,7 +127,7 @@ class Batch:
             ...     batch.write_segments(f"{folder}/segments.jsonl", min_words=50)
             BatchSummary(documents=2, failed=0)
         """
-        chosen = choose_format(format, _checked_path(output), SPLIT_FORMATS, "text")
+        chosen = choose_format(format, checked_path(output), SPLIT_FORMATS, "text")
         job = Split(
             as_segmenter(model_for(model, output, resume)), self._options, Limits(limits), chosen, titler or Titler()
         )
@@ -175,13 +173,8 @@ class Batch:
             ...     segue.Batch("examples/guide.md").write_chunks(f"{folder}/chunks.jsonl", max_tokens=128)
             BatchSummary(documents=1, failed=0)
         """
-        chosen = choose_format(format, _checked_path(output), CHUNK_FORMATS, "jsonl")
+        chosen = choose_format(format, checked_path(output), CHUNK_FORMATS, "jsonl")
         job = Chunks(as_segmenter(model_for(model, output, resume)), self._options, ChunkLimits.of(options), chosen)
         other_inputs = model_files(model, options.get("tokenizer"))
         run = Run(job, output, chosen, whole_number(jobs, "jobs"), resume, job.settings("cpu"), other_inputs)
         return run.write(self._paths, self._options)
-
-
-def _checked_path(path: Any) -> str:
-    as_path(path)  # refuses anything that is not a path
-    return str(os.fspath(path))

@@ -10,13 +10,24 @@ from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
 
 from segue.batch.folders import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, list_folder
+from segue.batch.own_output import OwnOutputError, is_own_file, is_own_record, repeats_a_document
 from segue.errors import InputError, OptionName, SegueError
 from segue.readers import read_prose
 from segue.readers.decoding import decode, detect_encoding
 from segue.readers.formats import ReadResult, read_input
 from segue.readers.inputs import Input, UnknownFormatError
 from segue.results.json_reading import parse_json
-from segue.support.files import MAX_BYTES, AnyPath, encode, expand_home, opened, read_stream, shorten, standard_input
+from segue.support.files import (
+    MAX_BYTES,
+    AnyPath,
+    as_path,
+    encode,
+    expand_home,
+    opened,
+    read_stream,
+    shorten,
+    standard_input,
+)
 from segue.text.languages import check_language
 
 STANDARD_INPUT = "<stdin>"
@@ -82,6 +93,8 @@ class Source:
         """Parse a line of JSON, and give its text and its other fields."""
         line = decode(self.data or b"", self.name, self.encoding or options.encoding)
         record, key = parse_json(line, self.name), options.text_field or "text"
+        if self.folder is not None and isinstance(record, dict) and is_own_record(record):
+            raise OwnOutputError(self.name.rpartition(":")[0])
         if not isinstance(record, dict) or key not in record:
             has = f"it has {shorten(list(record))}" if isinstance(record, dict) else "it is not an object"
             raise InputError(
@@ -104,7 +117,7 @@ class Source:
         if self.fault:
             raise self.fault
         if not self.is_record:
-            return read_input(self.input(options), options.format), {}
+            return self._read_file(options), {}
         text, fields = self.record(options)
         # A record's own id names it better than its line does, because it survives a reordering of the file.
         identifier = record_id(fields)
@@ -112,6 +125,16 @@ class Source:
         if options.format == "auto":
             return ReadResult(replace(read_prose(text, options.lang), source=name), "record"), fields
         return read_input(Input(name, text=text, lang=options.lang), options.format), fields
+
+    def _read_file(self, options: ReadOptions) -> ReadResult:
+        """Read a source that is not a record. In a folder, Segue's own output is no document."""
+        given = self.input(options)
+        if self.folder is not None and is_own_file(given.head):
+            raise OwnOutputError(self.name)
+        read = read_input(given, options.format)
+        if self.folder is not None and read.saved and repeats_a_document(read.saved, self.name, self.folder):
+            raise OwnOutputError(self.name)
+        return read
 
 
 def record_id(fields: dict[str, Any]) -> str | None:
@@ -175,7 +198,7 @@ class Sources:
             try:
                 with standard_input() if file.name == "-" else opened(name) as stream:
                     if has_records:
-                        yield from records(stream, name, self._options)
+                        yield from (replace(one, folder=file.folder) for one in records(stream, name, self._options))
                     else:
                         yield Source(name, read_stream(stream, name))
             except InputError as error:
@@ -186,6 +209,18 @@ class Sources:
             return True
         # With the format "json", the lines are the cues of one transcript.
         return file.name.lower().endswith(RECORD_SUFFIXES) and self._options.format != "json"
+
+
+def checked_path(path: Any) -> str:
+    """Give a path as it was typed, and refuse anything that is not a path."""
+    as_path(path)
+    return str(os.fspath(path))
+
+
+def path_list(paths: AnyPath | Iterable[AnyPath]) -> list[str]:
+    """List one path or several."""
+    listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    return [checked_path(path) for path in listed]
 
 
 def no_documents(folder: str) -> InputError:

@@ -1,7 +1,5 @@
 """Chunks for retrieval: views on a segmentation that never pass a cap on their size."""
 
-import hashlib
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,13 +7,13 @@ import numpy as np
 
 from segue.chunks.context import needs_segment_titles
 from segue.chunks.fitting import fit
+from segue.chunks.ids import Ids, full_source
 from segue.chunks.measure import ChunkMeasurer, Span
 from segue.chunks.options import ChunkLimits
 from segue.chunks.overlap import with_overlap
 from segue.chunks.pieces import SegmentedText
 from segue.cutting.layout import heading_tops
 from segue.document import times_of
-from segue.support.files import encode
 
 CutReason = Literal["start", "heading", "topic", "cap"]
 
@@ -25,15 +23,15 @@ class Chunk:
     """A piece of a document that is sized for an embedding model. `Segmentation.chunks` makes them.
 
     Attributes:
-        id: A hash of the source's name, the chunk's text, and how often that text came before. Edits to other
-            chunks leave it alone.
+        id: A hash of the file's full path, the chunk's text with its prefix, and how often that came before. Edits
+            to other chunks leave it alone.
         source: The name of the document's file, or None.
         segment: The index of the segment in which the chunk starts.
         start: The offset of the chunk's first character in the document's text.
         end: The offset after its last character.
         text: The chunk's text, which always equals `document.text[start:end]`.
-        embed_text: The text to embed. With `prefix_headings` it starts with the chunk's context and leaves out
-            front matter; otherwise it equals `text`.
+        embed_text: The text to embed. If the chunk continues a table, it starts with that table's header. With
+            `prefix_headings` it starts with the headings, and leaves out front matter. Otherwise it equals `text`.
         tokens: The number of tokens in `embed_text`, special tokens included.
         headings: The headings above the chunk, from the outermost.
         start_time: When the chunk's speech starts, in seconds, or None for a text without times.
@@ -121,24 +119,21 @@ def make_chunks(result: SegmentedText, caps: ChunkLimits) -> list[Chunk]:
     segments = (np.searchsorted(result.edges, first_sentences, side="right") - 1).tolist()
     times = None if document.stamps is None else times_of(document.stamps, starts, ends).tolist()
 
-    origin = hashlib.sha256(encode(document.source or document.text)).digest()
-    seen: Counter[bytes] = Counter()
+    ids = Ids(full_source(document.source) if document.source else document.text)
     chunks = []
     for index, (start, end) in enumerate(spans):
         text = document.text[start:end]
-        digest = hashlib.sha256(origin + encode(text)).digest()
-        seen[digest] += 1
         start_time, end_time = times[index] if times else (None, None)
         speakers = document.speakers_of(first_sentences[index], end_sentences[index]) if document.speakers else []
         chunks.append(
             Chunk(
-                id=hashlib.sha256(digest + b"%d" % seen[digest]).hexdigest()[:24],
+                id=ids.next_for(measurer.context.prefix(start) + text)[:24],
                 source=document.source,
                 segment=segments[index],
                 start=start,
                 end=end,
                 text=text,
-                embed_text=measurer.context.embed_text(start, end) if caps.prefix else text,
+                embed_text=measurer.context.embed_text(start, end),
                 tokens=tokens[index],
                 headings=list(measurer.context.path(start)),
                 start_time=start_time,

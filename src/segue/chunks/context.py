@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 
 from segue.chunks.options import ChunkLimits
+from segue.chunks.tables import table_headers, without_rules
 from segue.cutting import layout
 from segue.document import GUESSED, Document
 
@@ -17,6 +18,7 @@ class ChunkContext:
         prefix_starts: The offsets at which the prefix changes, in order. The first is 0.
         prefixes: The prefix of a chunk that starts at each of those offsets, or later.
         hidden_end: The text before this offset is front matter, and is left out of what is embedded.
+        changes_text: Whether what is embedded can differ from a chunk's text.
     """
 
     def __init__(self, document: Document, caps: ChunkLimits, segment_titles: Mapping[int, str]) -> None:
@@ -25,28 +27,26 @@ class ChunkContext:
         root = _root(document)
         sections = _sections(document, root)
         self._section_starts, self._paths = list(sections), list(sections.values())
-        self.prefix_starts, self.prefixes, self.hidden_end = [0], [""], 0
-        if not caps.prefix:
-            return
-        self.hidden_end = front_matter_end(document)
-        headers = _table_headers(document)
-        self.prefix_starts = sorted({*sections, *segment_titles, *headers})
+        self.hidden_end = front_matter_end(document) if caps.prefix else 0
+        headers = table_headers(document)
+        self.prefix_starts = sorted({0, *(sections if caps.prefix else ()), *segment_titles, *headers})
         self.prefixes = []
         title = header = ""
         for start in self.prefix_starts:
             title, header = segment_titles.get(start, title), headers.get(start, header)
-            path = self.path(start)
+            path = self.path(start) if caps.prefix else ()
             if path == root and title and title not in root:
                 path = (*root, title)
             self.prefixes.append(self._fitted_prefix(path, header))
+        self.changes_text = bool(self.hidden_end) or any(self.prefixes)
 
     def _fitted_prefix(self, path: HeadingPath, header: str) -> str:
         """Make a prefix that takes at most half of each cap.
 
-        Outer headings are dropped first. A table's header is dropped only if it is too long by itself.
+        Outer headings are dropped first. A table's header is cut down only if it is too long by itself.
         """
-        if header and not self._fits(header):
-            header = ""
+        if header:
+            header = next(filter(self._fits, (header, without_rules(header))), "")
         for depth in range(len(path)):
             prefix = " > ".join(path[depth:]) + "\n\n" + header
             if self._fits(prefix):
@@ -62,7 +62,7 @@ class ChunkContext:
         return self._paths[bisect_right(self._section_starts, offset) - 1]
 
     def prefix(self, offset: int) -> str:
-        """Give the prefix of a chunk that starts at an offset. It is empty unless prefixes were asked for."""
+        """Give the prefix of a chunk that starts at an offset: its headings if asked for, and its table's header."""
         return self.prefixes[bisect_right(self.prefix_starts, offset) - 1]
 
     def embed_text(self, start: int, end: int) -> str:
@@ -108,18 +108,3 @@ def _sections(document: Document, root: HeadingPath) -> dict[int, HeadingPath]:
         sections[document.edges[top]] = root + path
         previous_top = top
     return sections
-
-
-def _table_headers(document: Document) -> dict[int, str]:
-    """Map the offset of each table's first row of data to its header, and the offset of its end to no header."""
-    headers, edges = {}, document.edges
-    for block in document.blocks:
-        if block.kind != "table":
-            continue
-        lines = [document.text[edges[row] : edges[row + 1]].strip() for row in range(block.first, block.end)[:6]]
-        # The header ends at the first rule, such as "|---|---|", that has words above it.
-        rules = [index for index, line in enumerate(lines) if index and not line.strip("|+-=: \t")]
-        if rules and block.first + rules[0] + 1 < block.end:
-            headers[edges[block.first + rules[0] + 1]] = "\n".join(lines[: rules[0] + 1]) + "\n"
-            headers[edges[block.end]] = ""
-    return headers

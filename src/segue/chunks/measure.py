@@ -99,7 +99,7 @@ class ChunkMeasurer:
 
     def embedded_tokens(self, spans: Spans) -> Ints:
         """Count the tokens of the text that would be embedded for each span, which includes its prefix."""
-        if not self.caps.prefix:
+        if not self.context.changes_text:
             return self.tokens(spans)
         spans = _as_array(spans)
         counts, valid = self._summed(spans)
@@ -116,7 +116,7 @@ class ChunkMeasurer:
         full: Floats = (self._prefix_characters[self._prefix_rows(starts)] + ends - starts) / self.caps.characters
         if self.caps.tokens < np.inf:
             tokens = self.tokens(spans)
-            if self.caps.prefix:
+            if self.context.changes_text:
                 tokens = np.maximum(tokens, self.embedded_tokens(spans))
             full = np.maximum(full, tokens / self.caps.tokens)
         return full

@@ -32,7 +32,7 @@ class ChunkLimits:
     characters: float  # the cap on characters, or infinity
     least: int  # `min_tokens`, or 0
     overlap: int  # in tokens, or in characters when only they are capped
-    prefix: bool  # whether `embed_text` gets a prefix
+    prefix: bool  # whether `embed_text` starts with the headings above its chunk
     special: int  # what the tokenizer counts for an empty text
     options: ChunkKeywords
 

@@ -15,7 +15,7 @@ from segue.results.segments import Segment
 from segue.support.arrays import Bools, Floats, Ints
 from segue.text.characters import cluster_starts, starts_cluster
 
-# Gains for a cut and costs for a short chunk. Their sizes set their precedence; the model's own gains are -25 to 0.
+# Gains for a cut and costs for a short chunk. Their sizes set their precedence; those inside a topic are -25 to 0.
 TINY_CHUNK_COST = 30.0
 _TOPIC = 100.0
 UNDER_MINIMUM_COST = 500.0
@@ -35,9 +35,10 @@ class SegmentedText(NamedTuple):
     """What the chunker is given: a document, and where its topics change."""
 
     document: Document
-    gains: Floats  # for a cut at each sentence
+    probabilities: Floats  # that a topic starts at each sentence
     edges: list[int]  # the first sentence of each segment, followed by the number of sentences
     continuations: Set[int]  # the edges that start a chunk but not a topic
+    set_by_hand: Set[int]  # the edges that a person placed or titled
     segments: Sequence[Segment]
 
 
@@ -48,6 +49,17 @@ class Pieces:
     edges: Ints  # each piece's start, then the text's end
     gains: Floats  # the gain for a cut before each piece
     shares: Floats  # what each piece adds to a chunk, as `ChunkMeasurer.shares` gives it
+
+
+def _gains_inside_topics(probabilities: Floats) -> Floats:
+    """Give the gain for a cut that only a cap calls for.
+
+    The model's own gains would not do: they rank each peak against others far away, so one edit would move cuts all
+    over the text. Squaring makes a cut at a likely change nearly free, so chunks are not packed so tightly that one
+    more sentence shifts them all.
+    """
+    gains: Floats = -0.05 - np.log(np.maximum(probabilities, 5e-5)) ** 2 / 4
+    return gains
 
 
 def _gains_inside_blocks(depth: Floats) -> Floats:
@@ -71,11 +83,14 @@ def _block_depths(document: Document) -> Floats:
 def make_pieces(result: SegmentedText, measurer: ChunkMeasurer) -> Pieces:
     """List the sentences with their gains and sizes, and divide those that do not fit into a chunk."""
     document = result.document
-    gains = np.clip(result.gains, -25.0, -0.05)
+    gains = _gains_inside_topics(result.probabilities)
     depth = _block_depths(document)
     if document.blocks:
         gains = np.where(depth > 0, _gains_inside_blocks(depth), gains)
-    gains[result.edges[1:-1]] = _TOPIC
+    boundaries = result.edges[1:-1]
+    # A change of topic is the best place to cut a block that is too large, but no reason to cut one that fits.
+    gains[boundaries] = _TOPIC + _gains_inside_blocks(depth[boundaries])
+    gains[[first for first in boundaries if first in result.continuations or first in result.set_by_hand]] = _TOPIC
     under_heading = layout.under_heading(document)
     gains[under_heading] = _UNDER_HEADING
     sentence_edges = np.append(document.starts, len(document.text))

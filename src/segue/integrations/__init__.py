@@ -4,17 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from segue.integrations.haystack import SegueDocumentSplitter
-    from segue.integrations.langchain import SegueTextSplitter
-    from segue.integrations.llama_index import SegueNodeParser
+    from segue.integrations.haystack import SegueConverter, SegueDocumentSplitter
+    from segue.integrations.langchain import SegueLoader, SegueTextSplitter
+    from segue.integrations.llama_index import SegueNodeParser, SegueReader
     from segue.integrations.ray import SegueRayChunker, SegueRaySplitter
 
-__all__ = ["SegueDocumentSplitter", "SegueNodeParser", "SegueRayChunker", "SegueRaySplitter", "SegueTextSplitter"]
+__all__ = [
+    "SegueConverter",
+    "SegueDocumentSplitter",
+    "SegueLoader",
+    "SegueNodeParser",
+    "SegueRayChunker",
+    "SegueRaySplitter",
+    "SegueReader",
+    "SegueTextSplitter",
+]
 _HOMES = {
+    "SegueConverter": "haystack",
     "SegueDocumentSplitter": "haystack",
+    "SegueLoader": "langchain",
     "SegueNodeParser": "llama_index",
     "SegueRayChunker": "ray",
     "SegueRaySplitter": "ray",
+    "SegueReader": "llama_index",
     "SegueTextSplitter": "langchain",
 }
 

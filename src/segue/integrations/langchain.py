@@ -1,39 +1,76 @@
-"""A LangChain text splitter."""
+"""A text splitter and a document loader for LangChain."""
 
 import copy
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Iterator, Set
 from functools import partial
 from typing import Any, Literal, Self, Unpack
 
+from segue.batch.sources import path_list
 from segue.chunks import Chunk
 from segue.chunks.counting import tiktoken_encoding
 from segue.chunks.options import ChunkKeywords
 from segue.errors import LimitError, OptionName, missing_extra
 from segue.integrations.chunker import Chunker, with_aliases
+from segue.integrations.identity import StoreIds
+from segue.integrations.loading import Loader, LoaderKeywords, Paths
+from segue.segmenter import Segmenter
 from segue.support.files import AnyPath
 
 try:
+    from langchain_core.document_loaders import BaseLoader
     from langchain_core.documents import Document
     from langchain_text_splitters import TextSplitter
 except ImportError as error:
-    raise missing_extra("SegueTextSplitter", "langchain") from error
+    raise missing_extra("Segue for LangChain", "langchain") from error
 
 _LANGCHAINS_CHUNK_SIZE = 4000
+
+
+class SegueLoader(BaseLoader):
+    """A LangChain loader that turns any file that Segue reads into chunks, which need no splitter.
+
+    Each document's metadata has `source`, `chunk_id`, `tokens` and `headings`; `page_number` and `last_page_number`
+    for a file with pages; and `start_time`, `end_time` and `speakers` for a transcript.
+
+    Args:
+        paths: A file or a folder, or several.
+        model: The model that finds the topics: a segmenter, or what `segue.load` takes.
+        **options: The options of `Segmentation.chunks`, and those of `segue.Batch` for reading.
+
+    Raises:
+        LimitError: An option is unknown or not valid.
+        InputError: The tokenizer cannot be loaded or, on loading, a file cannot be read.
+
+    Example:
+        >>> from segue.integrations import SegueLoader  # doctest: +SKIP
+        >>> documents = SegueLoader("handbook/", max_tokens=512).load()  # doctest: +SKIP
+    """
+
+    def __init__(self, paths: Paths, *, model: AnyPath | Segmenter = "fast", **options: Unpack[LoaderKeywords]) -> None:
+        self._paths, self._loader = path_list(paths), Loader(model, options)
+
+    def lazy_load(self) -> Iterator[Document]:
+        """Give the chunks, reading one file at a time."""
+        ids = StoreIds()
+        for chunks, metadatas in self._loader.load(self._loader.sources(self._paths)):
+            for chunk, metadata, store_id in zip(chunks, metadatas, ids.of(chunks, {}), strict=True):
+                yield Document(id=store_id, page_content=chunk.embed_text, metadata=metadata)
 
 
 class SegueTextSplitter(TextSplitter):
     """A LangChain text splitter that cuts where the topic changes, and never exceeds its size.
 
-    Each document's metadata gains `chunk_id`, `segment`, `tokens`, `headings`, `start_index` and `end_index`.
+    Each document holds a chunk's `embed_text`, and its metadata gains `chunk_id`, `tokens` and `headings`.
 
     Args:
         chunk_size: The cap on a chunk. It counts characters, unless `length_function` or `tokenizer` is given.
         chunk_overlap: How much of the chunk before may be repeated, in the unit of the cap. The default is none.
         length_function: A function that measures a text.
         keep_separator: Only "end" is accepted, since the white space between two chunks stays with the first.
-        add_start_index: Whether to record each chunk's exact offsets.
+        add_start_index: Whether to add `start_index`, `end_index` and `segment`. An edit changes these in every later
+            chunk, which LangChain's `index` then embeds again.
         strip_whitespace: Whether to remove the white space around each chunk.
-        model: The model that finds the topics, as for `segue.load`.
+        model: The model that finds the topics: a segmenter, or what `segue.load` takes.
         **options: The options of `Segmentation.chunks`. With no cap at all, a chunk has at most 256 tokens.
 
     Raises:
@@ -52,10 +89,10 @@ class SegueTextSplitter(TextSplitter):
         chunk_overlap: int | None = None,
         length_function: Callable[[str], int] | None = None,
         keep_separator: bool | Literal["start", "end"] = "end",
-        add_start_index: bool = True,
+        add_start_index: bool = False,
         strip_whitespace: bool = False,
         *,
-        model: AnyPath = "fast",
+        model: AnyPath | Segmenter = "fast",
         **options: Unpack[ChunkKeywords],
     ) -> None:
         if keep_separator != "end":
@@ -111,8 +148,8 @@ class SegueTextSplitter(TextSplitter):
             chunk = self._chunker.stripped(chunk)
         metadata = copy.deepcopy(given) | self._chunker.metadata(chunk)
         if self._add_start_index:
-            metadata.update(start_index=chunk.start, end_index=chunk.end)
-        return Document(page_content=chunk.text, metadata=metadata)
+            metadata.update(start_index=chunk.start, end_index=chunk.end, segment=chunk.segment)
+        return Document(page_content=chunk.embed_text, metadata=metadata)
 
 
 def _options(
