@@ -13,6 +13,7 @@ its sentences. `watch` is scored on pairs of parts, at its default threshold for
 import random
 import sys
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,9 +25,9 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import segue
 from segue.evaluation.corpora import read_corpus
-from segue.tracking.similarity import SimilarityIndex
-from segue.tracking.threads import expanded_similarities
-from segue.tracking.watching import PASSAGE_THRESHOLD, term_weights
+from segue.tracking.similarity import Similarities, expanded_similarities
+from segue.tracking.watching import PASSAGE_THRESHOLD
+from segue.tracking.words import term_weights
 
 PARTS_PER_FILE = 8
 HEADINGS = ["stories", "MAP, TF-IDF", "MAP, `rank`", "threads' precision", "threads' F1", "F1 on `fast`'s segments"]
@@ -70,7 +71,7 @@ def measure(stories):
     other_story = numbers[:, None] != numbers
     same_story = ~other_story & ~np.eye(len(parts), dtype=bool)
     tf_idf = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
-    index = SimilarityIndex(texts, "en")
+    to_all = cache(Similarities(texts, "en").to_all)
     weights = DictVectorizer().fit_transform([term_weights(text, "en") for text in texts])
     reported = cosine_similarity(weights) >= PASSAGE_THRESHOLD
 
@@ -84,7 +85,7 @@ def measure(stories):
     owners = [[number for part, number in file for _ in part] for file in files]
     return (
         mean_average_precision(cosine_similarity(tf_idf), same_story),
-        mean_average_precision(np.array([expanded_similarities(index, row) for row in range(len(texts))]), same_story),
+        mean_average_precision(np.array([expanded_similarities(to_all, row) for row in range(len(texts))]), same_story),
         *b_cubed(true, owners),
         b_cubed(found, owners)[1],
         100 * reported[same_story].mean(),

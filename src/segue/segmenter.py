@@ -1,6 +1,6 @@
 """From text to a segmentation: read, score, choose."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
@@ -16,9 +16,10 @@ from segue.models.sessions import check_device
 from segue.readers import read_prose
 from segue.results.segments import Segment
 from segue.scoring.methods import METHODS, ModelRequest, load_method, untrained_methods
+from segue.scoring.network.live import LiveScorer
 from segue.scoring.network.scorer import NeuralScorer
 from segue.segmentation import Segmentation
-from segue.streaming import LOOKAHEAD, Stream, check_stream
+from segue.streaming import LOOKAHEAD, MAX_DELAY, Stream, StreamOptions
 from segue.support.batching import batched
 from segue.support.files import AnyPath, shorten
 from segue.text.languages import ENGLISH, check_language
@@ -134,6 +135,7 @@ class Segmenter:
         *,
         lang: str | None = None,
         lookahead: int = LOOKAHEAD,
+        max_delay: float | str = MAX_DELAY,
         format: str = "auto",
         source: str | None = None,
         **limits: Unpack[LimitKeywords],
@@ -146,17 +148,19 @@ class Segmenter:
             lang: The language's code. By default it is guessed.
             lookahead: The most sentences that may follow a cut before its segment is given, from 8 to 256. A limit
                 on length may delay a segment further.
+            max_delay: The longest that a cut in captions may wait, by their own times: seconds, or a string such as
+                "1m". A silence of this length starts a segment.
             format: "auto" recognises the format from the first characters. "text" reads anything as prose.
             source: A name for the input, which messages and matches use.
             **limits: The same limits as for `split`, except `count` and `at`.
 
         Returns:
             An iterator over the segments. Each is final, and together they tile the text, or the captions' spoken
-            words.
+            words. If `pieces` raises an exception, the open segments are given first.
 
         Raises:
             InputError: `pieces` is not an iterable of strings, or is in a format that must be read whole.
-            LimitError: `lookahead` or a limit is not valid, or a duration is limited in a stream without times.
+            LimitError: A delay or a limit is not valid, or a duration is limited in a stream without times.
 
         Example:
             >>> with open("examples/allotment.vtt", encoding="utf-8") as captions:
@@ -166,10 +170,16 @@ class Segmenter:
         """
         if isinstance(pieces, bytes) or not isinstance(pieces, Iterable):
             raise InputError(f"stream takes pieces of text, got {type(pieces).__name__}: pass an iterable of str")
-        checked = check_stream(lookahead, limits)
-        code = check_language(lang)
-        split = partial(self.split, lang=code, granularity=checked.get("granularity"))
-        return Stream(split, lookahead, checked, code).over(pieces, format, source)
+        options = StreamOptions.of(lookahead, max_delay, limits)
+
+        def live(method: Method) -> Method:
+            return LiveScorer(method, lookahead) if isinstance(method, NeuralScorer) else method
+
+        def new_splitter() -> Callable[[Document], Segmentation]:
+            segmenter = Segmenter(live(self._method), self._foreign and live(self._foreign), self._announced)
+            return partial(segmenter.split, granularity=options.limits.get("granularity"))
+
+        return Stream(new_splitter, options, check_language(lang), source).over(pieces, format)
 
     def _method_for(self, document: Document) -> Method:
         if self._foreign is None or document.lang == ENGLISH:

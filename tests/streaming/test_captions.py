@@ -1,5 +1,5 @@
 import json
-from itertools import count, islice, pairwise
+from itertools import count, islice, pairwise, zip_longest
 
 import pytest
 
@@ -74,10 +74,10 @@ def test_a_story_mark_closes_a_segment_at_once(segmenter):
 
 
 def test_an_endless_stream_keeps_few_cues(article, monkeypatch):
-    sizes, content = [], CaptionWindow.content
-    monkeypatch.setattr(CaptionWindow, "content", lambda self: sizes.append(len(self._cues)) or content(self))
+    sizes, move = [], CaptionWindow.move
+    monkeypatch.setattr(CaptionWindow, "move", lambda self, *rows: sizes.append(len(self._cues)) or move(self, *rows))
     last = list(islice(segue.load("random").stream(captions(article, srt, repeats=1000)), 40))[-1]
-    assert last.end_time / 3 > 2 * max(sizes)
+    assert last.end_time / 3 > 10 * max(sizes)
 
 
 def test_the_command_gives_times_and_speakers(cli, article, tmp_path):
@@ -88,3 +88,62 @@ def test_the_command_gives_times_and_speakers(cli, article, tmp_path):
     assert first["end_time"] <= 70
     assert "0:10–" in cli("--stream", tmp_path / "live.srt")[1]
     assert "-->" in cli("--stream", tmp_path / "live.srt", "--input-format", "text")[1]
+
+
+@pytest.mark.parametrize("max_delay", [60, 120])
+def test_sparse_captions_wait_no_longer_than_the_delay(segmenter, article, max_delay):
+    times = []
+
+    def feed():
+        for number, sentence in enumerate(segue.parse(article).sentences * 2):
+            times.append(10 * number)
+            yield json.dumps({"start": times[-1], "end": times[-1] + 5, "text": sentence}) + "\n"
+
+    delays = [times[-1] - segment.end_time for segment in segmenter.stream(feed(), max_delay=max_delay)]
+    assert len(delays) > 4
+    assert max_delay / 2 <= max(delays) <= max_delay
+
+
+def test_a_long_silence_ends_a_segment_with_the_next_caption(segmenter):
+    starts = [*range(0, 60, 3), *range(300, 360, 3)]
+    lines = iter([json_line(0, start, "ANN", "The tide came in.") for start in starts])
+    assert next(segmenter.stream(lines)).end_time == 300
+    assert len(list(lines)) == 19
+
+
+def on_air(article, channel, clock):
+    for number, sentence in enumerate(segue.parse(article).sentences):
+        yield json.dumps({"channel": channel, "text": sentence, **clock(5 * number)}) + "\n"
+
+
+@pytest.mark.parametrize(
+    "clock",
+    [
+        lambda seconds: {"time": f"2024-05-01T{stamp(18 * 3600 + seconds)}Z"},
+        lambda seconds: {"timestamp": 1714586400 + seconds},
+        lambda seconds: {"start": 1000 * (1714586400 + seconds), "end": 1000 * (1714586405 + seconds)},
+        lambda seconds: {"start": seconds, "clock_time": f"2024-05-01 {stamp(18 * 3600 + seconds)}+00:00"},
+    ],
+)
+def test_channels_in_one_stream_stay_apart_and_have_clock_times(segmenter, article, clock):
+    one, two = list(on_air(article, "One", clock)), list(on_air(article.upper(), "Two", clock))
+    mixed = list(segmenter.stream(line for pair in zip_longest(one, two, fillvalue="") for line in pair))
+    for name, lines in (("One", one), ("Two", two)):
+        own = [segment for segment in mixed if segment.channel == name]
+        assert own == list(segmenter.stream(lines))
+        assert len(own) > 2
+        assert all(s.clock_time == f"2024-05-01T{stamp(18 * 3600 + int(s.start_time))[:8]}+00:00" for s in own)
+
+
+def test_numbered_channels_are_tracks_of_one_conversation(segmenter):
+    lines = [json.dumps({"channel": n % 2, "start": n, "text": "Hello there."}) + "\n" for n in range(4)]
+    assert [(segment.channel, segment.text.count("Hello")) for segment in segmenter.stream(lines)] == [(None, 4)]
+
+
+def test_the_channel_and_the_clock_reach_the_threads(cli, article, tmp_path):
+    lines = on_air(article, "One", lambda seconds: {"time": f"2024-05-01T{stamp(seconds)}"})
+    (tmp_path / "live.jsonl").write_text("".join(lines))
+    state = "--state", tmp_path / "threads.json"
+    assert "One, 2024-05-01T00:00:00 for " in cli("track", tmp_path / "live.jsonl", "--stream", *state)[1]
+    first = json.loads(cli("track", *state, "-f", "jsonl")[1].splitlines()[0])
+    assert (first["channel"], first["clock_time"]) == ("One", "2024-05-01T00:00:00")

@@ -11,6 +11,7 @@ import pytest
 import segue
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import ErrorCounts, scores, tally
+from segue.models.embeddings import StaticEmbeddings
 from segue.streaming import windows
 
 
@@ -127,3 +128,35 @@ def test_the_command_reads_other_encodings(cli, article, tmp_path, encoding):
 def test_the_command_refuses(cli, talk_path):
     for extra in (["--count", "2"], ["-f", "json"], ["-o", "x"], [talk_path]):
         assert cli("--stream", talk_path, *extra)[0] == 2
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, ConnectionError])
+def test_the_open_segments_are_given_before_a_failure_of_the_input(segmenter, article, failure):
+    def feed():
+        yield article
+        raise failure
+
+    found = []
+    with pytest.raises(failure):
+        found.extend(segment.text for segment in segmenter.stream(feed()))
+    assert "".join(found) == article
+
+
+@pytest.mark.parametrize("model", ["fast", "accurate"])
+def test_a_sentence_is_tokenized_about_once(article, model, monkeypatch):
+    text, sizes, tokenize = f"{article}\n\n" * 3, [], StaticEmbeddings.tokenize
+    monkeypatch.setattr(
+        StaticEmbeddings, "tokenize", lambda self, some: sizes.append(len(some)) or tokenize(self, some)
+    )
+    assert len(list(segue.load(model).stream([text]))) > 3
+    assert 1 <= sum(sizes) / len(segue.parse(text)) < 1.4
+
+
+def test_the_sentences_and_the_layout_are_those_of_the_whole_text(segmenter, guide):
+    text = f"{guide}\n\n" * 4
+    whole, segments = segue.parse(text), list(segmenter.stream([text]))
+    starts = [whole.edges.index(segment.start) for segment in segments]
+    assert {whole.edges[heading.sentence] for heading in whole.headings if heading.level == 2} <= {
+        segment.start for segment in segments
+    }
+    assert not any(block.first < row < block.end for block in whole.blocks for row in starts)

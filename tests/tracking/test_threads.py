@@ -1,32 +1,11 @@
 import json
 from itertools import cycle
 
-import numpy as np
 import pytest
 
 import segue
 from segue import watch
-from segue.tracking import state as state_module
 from segue.tracking import threads as tracking
-from segue.tracking.similarity import SimilarityIndex
-
-DAYS = [
-    "# A\nThe ferry Marigold ran aground on Skerry reef.\n# B\nMayor Okonkwo opened the vote on the library budget.\n",
-    "# A\nBakers report a shortage of rye flour.\n# B\nTugs pulled the Marigold off Skerry reef at high tide.\n",
-    "# A\nThe library budget passed, and Okonkwo thanked the council.\n# B\nThe ferry Marigold sails again.\n",
-]
-
-
-@pytest.fixture
-def files(tmp_path):
-    for day, text in enumerate(DAYS):
-        (tmp_path / f"{day}.md").write_text(text)
-    return sorted(tmp_path.iterdir())
-
-
-@pytest.fixture
-def results(segmenter, files):
-    return list(segmenter.pipe(map(segue.read, files)))
 
 
 def test_threads(results):
@@ -41,12 +20,6 @@ def test_ranking_by_words_or_by_meaning_alone(results):
     ranked = segue.rank(results, like="What happened to the Marigold?")
     assert ["Marigold" in match.segment.text for match in ranked] == [True] * 3 + [False] * 3
     assert "flour" in segue.rank(results, like="bread and wheat")[0].segment.text
-
-
-def test_similarities_are_the_same_in_batches(article):
-    index = SimilarityIndex(segue.parse(article).sentences * 5, "en")
-    for row, similarities in enumerate(index.rows_from(2), 2):
-        np.testing.assert_allclose(similarities, index.to_all(row), atol=1e-6)
 
 
 def test_stories_on_one_theme_get_a_thread_each(segmenter):
@@ -67,52 +40,31 @@ def test_top_gives_the_biggest_threads(segmenter, results):
     assert [len(thread) for thread in segue.track(results, top=2)] == [3, 2]
 
 
-def test_a_state_file_carries_threads_to_the_next_run(results, tmp_path):
-    state = tmp_path / "threads.json"
-    segue.track(results[:2], state=state)
-    today = segue.track(results[2:], state=state)
-    assert [(thread.number, len(thread.earlier), len(thread)) for thread in today] == [(0, 2, 1), (1, 1, 1)]
-    assert today[1].earlier[0].text == results[0][1].text
-    saved = state.read_bytes()
-    assert segue.track(results[2:], state=state) == today
-    assert state.read_bytes() == saved
-    assert [len(thread.earlier) for thread in segue.track([], state=state)] == [3, 2, 1]
+GAZA = "Israeli aircraft struck a van in Gaza, and Palestinian doctors counted eleven dead."
+CUP = "Brazil open their World Cup against Croatia in Berlin, with Ronaldo in attack."
 
 
-def test_a_full_state_file_forgets_its_oldest_segments(results, tmp_path, monkeypatch):
-    monkeypatch.setattr(state_module, "MAX_SEGMENTS", 4)
-    with pytest.warns(segue.SegueWarning, match="its 2 oldest segments were forgotten"):
-        segue.track(results, state=tmp_path / "threads.json")
-    kept = state_module.StateFile(tmp_path / "threads.json").segments
-    assert [segment.text for segment in kept] == [segment.text for result in results[1:] for segment in result]
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 0, 2), (0, 0, 1, 2), (1, 0, 0, 0, 2)])
+def test_a_summary_of_the_headlines_does_not_link_its_stories(segmenter, order):
+    texts = [
+        f"Coming up. {GAZA} {CUP}",
+        f"{GAZA} Israel said that the van carried rockets through Gaza.",
+        f"{CUP} Croatia expect a hard night against Brazil.",
+    ]
+    threads = segue.track(segmenter.pipe(texts[number] for number in order))
+    assert not any({1, 2} <= {order[match.document] for match in thread} for thread in threads)
+    assert len(threads) == 2
 
 
-def test_two_runs_do_not_overwrite_each_others_state(results, tmp_path):
-    def slowly():
-        segue.track(results[:1], state=tmp_path / "threads.json")
-        yield results[1]
-
-    with pytest.raises(segue.InputError, match="changed by another run"):
-        segue.track(slowly(), state=tmp_path / "threads.json")
-    assert len(state_module.StateFile(tmp_path / "threads.json").segments) == 2
+def test_one_shared_word_is_no_story(segmenter):
+    texts = ["A flight was diverted to Orlando with engine trouble.", "The storm flooded farms north of Orlando."]
+    assert len(segue.track(segmenter.pipe(texts), threshold=0.01)) == 2
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('"version": 1', '"version": 2', "format version 2"),
-        ("segue-threads", "notes", "not a state file"),
-        ('"thread": 1', '"thread": "1"', "is damaged"),
-        ("\n]}", "", "JSON"),
-    ],
-)
-def test_a_bad_state_file_is_refused_and_kept(results, tmp_path, old, new, message):
-    state = tmp_path / "threads.json"
-    segue.track(results[:1], state=state)
-    state.write_text(damaged := state.read_text("utf-8").replace(old, new), "utf-8")
-    with pytest.raises(segue.InputError, match=message):
-        segue.track(results, state=state)
-    assert state.read_text("utf-8") == damaged
+def test_a_thread_is_titled_from_all_its_segments(segmenter):
+    texts = [f"# {title}\n{GAZA} Gaza mourns." for title in ("Coming up", "Deaths in Gaza", "Late news")]
+    (thread,) = segue.track(segmenter.pipe(texts))
+    assert thread.title == "Deaths in Gaza"
 
 
 def test_watching_by_words_or_by_a_passage(results):

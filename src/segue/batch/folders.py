@@ -19,7 +19,7 @@ DOCUMENT_SUFFIXES = SUFFIXES.union(RECORD_SUFFIXES)
 _RECORDING_SUFFIXES = frozenset(suffix for row in FORMATS if row.kind == "recording" for suffix in row.suffixes)
 _SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _HIDDEN = (".", "~$")  # Word keeps a lock file named ~$... beside a document that is open
-_OWN_WORKING_FILE = re.compile(r"\..+\.(?:draft|journal)")
+_OWN_WORKING_FILE = re.compile(r"\..+\.(?:draft|journal|lock)")
 _MOST_EXAMPLES = 4
 
 _logger = logging.getLogger(__name__)

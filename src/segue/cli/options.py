@@ -75,6 +75,13 @@ MinDuration = Annotated[
 MaxDuration = Annotated[str | None, Option(metavar="TIME", help="Make each segment at most this long.")]
 At = Annotated[list[str] | None, Option(metavar="TIME", help="Start a segment at this time. This may be repeated.")]
 
+Lookahead = Annotated[
+    int | None, Option(metavar="N", help="With --stream, wait for at most this many sentences. The default is 32.")
+]
+MaxDelay = Annotated[
+    str | None, Option(metavar="TIME", help="With --stream, wait for at most this much of captions. The default is 2m.")
+]
+
 MaxTokens = Annotated[
     int | None,
     Option(

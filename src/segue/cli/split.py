@@ -33,9 +33,8 @@ def split(
     stream: Annotated[
         bool, Option("--stream", help="Print each segment of live text or captions as soon as it is final.")
     ] = False,
-    lookahead: Annotated[
-        int | None, Option(metavar="N", help="With --stream, wait for at most this many sentences. The default is 32.")
-    ] = None,
+    lookahead: options.Lookahead = None,
+    max_delay: options.MaxDelay = None,
     like: Annotated[
         str | None, Option(metavar="WORDS|FILE", help="With --stream, print only the segments that match this.")
     ] = None,
@@ -68,7 +67,7 @@ def split(
         titler = titling.make_titler(arguments)
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, SPLIT_FORMATS, "text")
-    if stream or lookahead is not None or like is not None:
+    if stream or lookahead is not None or max_delay is not None or like is not None:
         from segue.cli.live import Live
 
         Live.of(arguments, limits, chosen).run(load(model, device=device), read_options)

@@ -15,6 +15,7 @@ from segue.errors import SegueError, UsageError
 if TYPE_CHECKING:
     from segue.batch.sources import ReadOptions
     from segue.cli.live import Live
+    from segue.results.segments import Segment
     from segue.segmenter import Segmenter
 
 Format = StrEnum("Format", ["text", "jsonl"])
@@ -40,9 +41,8 @@ def track(
     stream: Annotated[
         bool, Option("--stream", help="Follow live text or captions, and report each segment as soon as it is final.")
     ] = False,
-    lookahead: Annotated[
-        int | None, Option(metavar="N", help="With --stream, wait for at most this many sentences. The default is 32.")
-    ] = None,
+    lookahead: options.Lookahead = None,
+    max_delay: options.MaxDelay = None,
     format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("text"))] = None,
     output: options.Output = None,
     model: options.Model = "fast",
@@ -66,7 +66,7 @@ def track(
     from segue.segmenter import load
     from segue.support.outputs import write_output
     from segue.tracking import threads as tracking
-    from segue.writers import threads as writer
+    from segue.tracking import writing as writer
 
     with usage():
         limits = Limits({name: arguments[name] for name in ("granularity", "min_duration", "max_duration")})
@@ -76,7 +76,7 @@ def track(
     if like is not None and state is not None:
         raise UsageError("--state keeps threads, and --like makes none; leave one of them out")
     _check_files(files, output, state, [*example_files(like), *map(str, jobs.model_files(model))])
-    if stream or lookahead is not None:
+    if stream or lookahead is not None or max_delay is not None:
         _follow(Live.of(arguments, limits, chosen), load(model, device=device), read_options, state)
         return
     if like is not None and threshold is not None:
@@ -120,7 +120,8 @@ def _check_files(files: list[str], output: str | None, state: str | None, other_
     """Refuse, before any model runs, an output that would replace something or a state file that cannot be used."""
     from segue.support.files import expand_home
     from segue.support.outputs import check_output
-    from segue.tracking.state import StateFile
+    from segue.tracking.state import check_state
+    from segue.tracking.tracker import tracker_for
 
     if not files and (state is None or not exists(expand_home(state))):
         raise UsageError("there is nothing to track; give files, or a --state file that exists to print its threads")
@@ -130,15 +131,17 @@ def _check_files(files: list[str], output: str | None, state: str | None, other_
         if output is not None and _is_same_file(output, state):
             raise UsageError(f"{output}: is both the state file and the output; choose another name for one")
         check_output(state, inputs)
-        StateFile(state)
+        check_state(state)
+        with tracker_for(state):  # which reads it
+            pass
         inputs.append(state)
     check_output(output, inputs)
 
 
 def _follow(live: "Live", segmenter: "Segmenter", read_options: "ReadOptions", state: str | None) -> None:
     """Report the segments of a stream that match --like, or else add each to the threads of the state file."""
+    from segue.tracking import writing as writer
     from segue.tracking.threads import track as add_to_threads
-    from segue.writers import threads as writer
 
     if live.like is not None:
         live.run(segmenter, read_options)
@@ -146,10 +149,10 @@ def _follow(live: "Live", segmenter: "Segmenter", read_options: "ReadOptions", s
     if state is None:
         raise UsageError("--stream needs --like, to report the segments that match, or --state, to thread them")
 
-    def entries() -> Iterator[str]:
-        for segment in live.segments(segmenter, read_options):
+    def entries(segments: Iterator["Segment"]) -> Iterator[str]:
+        for segment in segments:
             threads = add_to_threads([segment], threshold=live.threshold, state=state)
             write = writer.latest_text if live.format == "text" else writer.latest_line
             yield write(threads[0])
 
-    live.print(entries())
+    live.print(segmenter, read_options, entries)

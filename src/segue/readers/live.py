@@ -1,11 +1,10 @@
 """Reads text and timed captions as they arrive, through the readers that read them from files."""
 
 import codecs
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from segue.errors import InputError, warn
@@ -14,7 +13,7 @@ from segue.readers.formats import recognise
 from segue.readers.inputs import Input
 from segue.readers.transcripts.cues import Cue, SkippedCues, cleaned
 from segue.readers.transcripts.exporters import NOT_SPEECH
-from segue.readers.transcripts.records import RecordReader, in_seconds, is_speech
+from segue.readers.transcripts.live_records import LiveCue, needs_whole_file, read_live_records
 from segue.readers.transcripts.speakers import with_live_speakers
 from segue.readers.transcripts.stamps import Line, parse_line
 from segue.readers.transcripts.subtitles import read_live_subtitles
@@ -26,7 +25,6 @@ _PIPE_HEAD, _FILE_HEAD = 128, 2**20  # bytes that decide the encoding; waiting f
 _SHORT_HEAD, _LONG_HEAD = 200, 1000  # characters that decide the format: of plain prose, and of anything else
 _LONGEST_PREAMBLE = 20_000  # characters of blank lines and start-up messages that are waited through
 _LONGEST_LINE = 1_000_000
-_FIRST_RECORDS = 5  # which show the unit of their times
 _NOT_PLAIN_PROSE = re.compile(r"\d:\d\d|->|WEBVTT|\t|\A\W*[<\[{]|\A.{0,80}(?i:start|time)")
 _STREAMED = ("subtitles", "turns", "json")
 
@@ -54,7 +52,7 @@ def live_text(file: Any, name: str, encoding: str | None) -> Iterator[str]:
         raise InputError(f"{name}: is not valid {encoding}; give the right --encoding, or send UTF-8") from None
 
 
-def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterator[str | Cue]:
+def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterator[str | LiveCue]:
     """Give prose back piece by piece, or give the cleaned cues of timed captions as each is complete; never both.
 
     The format is decided by the stream's first characters, however they are broken into pieces. Subtitles, lines
@@ -68,12 +66,17 @@ def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterato
         yield from chain(held, remaining)
         return
     if format not in _STREAMED:
-        raise _needs_whole_file(name, format)
+        raise needs_whole_file(name, format)
     skipped = SkippedCues(name)
     lines = _lines(chain(held, remaining), name)
-    reader = {"subtitles": read_live_subtitles, "turns": _stamped_lines, "json": _json_lines}[format]
+    cues: Iterator[LiveCue]
+    if format == "json":
+        cues = read_live_records(lines, skipped)
+    else:
+        reader = read_live_subtitles if format == "subtitles" else _stamped_lines
+        cues = map(LiveCue, cleaned(reader(lines, skipped), skipped))
     has_speech = False
-    for cue in _on_one_clock(cleaned(reader(lines, skipped), skipped), name):
+    for cue in _on_one_clock(cues, name):
         has_speech = True
         yield cue
     if not has_speech:
@@ -112,13 +115,6 @@ def _format_of(head: str, name: str, is_transcript: bool) -> str:
     if format == "turns" and not re.search(r"\d:\d\d|->", head):
         return "text"  # a dialogue without times is streamed as it stands
     return format
-
-
-def _needs_whole_file(name: str, format: str) -> InputError:
-    return InputError(
-        f"{name}: is in the format {format!r}, which has to be read whole; leave out --stream, or send text, SRT, "
-        "WebVTT, lines with time stamps or JSON lines"
-    )
 
 
 def _lines(pieces: Iterable[str], name: str) -> Iterator[str]:
@@ -166,42 +162,14 @@ def _stamped_lines(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
     return with_live_speakers(cues())
 
 
-def _json_lines(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
-    """Read one timed record from each line. A recogniser's partial results are passed over."""
-    reader = RecordReader(skipped)
-
-    def records() -> Iterator[list[Cue]]:
-        is_first = True
-        for number, line in enumerate(filter(str.strip, lines), 1):
-            try:
-                item = json.loads(line)
-            except (ValueError, RecursionError):
-                item = line
-            if is_first and not isinstance(item, dict):
-                raise _needs_whole_file(skipped.name, "json")
-            if isinstance(item, dict) and ("partial" in item or False in (item.get("is_final"), item.get("final"))):
-                continue
-            if is_first and not is_speech(item):
-                raise InputError(
-                    f"{skipped.name}: its first line is JSON, but not a record with `start` and `text`; send one "
-                    "such record on each line, or leave out --stream"
-                )
-            is_first = False
-            yield reader.read(item, f"record {number}")[1]
-
-    remaining = records()
-    first = list(islice(remaining, _FIRST_RECORDS))
-    unit = reader.unit_of([cue for cues in first for cue in cues])
-    return with_live_speakers(in_seconds(cue, unit) for cues in chain(first, remaining) for cue in cues)
-
-
-def _on_one_clock(cues: Iterable[Cue], name: str) -> Iterator[Cue]:
-    """Carry the times on where the clock restarts, as it does when a recogniser is started again."""
-    offset, previous = 0.0, None
-    for cue in cues:
-        if previous and returns_to_zero(previous, cue):
+def _on_one_clock(cues: Iterable[LiveCue], name: str) -> Iterator[LiveCue]:
+    """Carry a channel's times on where they restart, as they do when a recogniser is started again."""
+    latest: dict[str | None, tuple[Cue, float]] = {}  # each channel's last cue, and what is added to its times
+    for live in cues:
+        previous, offset = latest.get(live.channel, (None, 0.0))
+        if previous and returns_to_zero(previous, live.cue):
             if not offset:
                 warn_of_restart(name, end_of(previous))
             offset += end_of(previous)
-        previous = cue
-        yield delayed(cue, offset) if offset else cue
+        latest[live.channel] = live.cue, offset
+        yield live._replace(cue=delayed(live.cue, offset)) if offset else live

@@ -75,6 +75,16 @@ class Segment:
         return self._labels.document.speakers_of(self._first_sentence, self._end_sentence)
 
     @property
+    def channel(self) -> str | None:
+        """The channel that a stream's records name, or None."""
+        return None
+
+    @property
+    def clock_time(self) -> str | None:
+        """The date and time at which the segment starts, in ISO 8601, if a stream's records give them, or None."""
+        return None
+
+    @property
     def title(self) -> str:
         """The segment's title: one that was given to it, or else its heading, or else a phrase from its text."""
         return self._labels.titles[self._index]

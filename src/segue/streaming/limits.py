@@ -1,7 +1,7 @@
 """The limits that a stream accepts, and how it meets them one cut at a time."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,41 +10,48 @@ from segue.document import Document
 from segue.errors import LimitError, OptionName
 from segue.segmentation import Segmentation
 from segue.support.arrays import Floats, Ints
+from segue.support.durations import seconds
 
 LOOKAHEAD = 32
 _MIN_LOOKAHEAD, _MAX_LOOKAHEAD = 8, 256
+MAX_DELAY, _MIN_DELAY = 120, 10  # seconds
 _DEFAULT_MAX_SENTENCES = 480  # of a segment, so that memory is bounded
 
 
-def check_stream(lookahead: int, limits: Mapping[str, Any]) -> Limits:
-    """Refuse a look-ahead or limits that no stream could have, and give the limits with the default maximum."""
-    checked = Limits(limits)
-    if not _MIN_LOOKAHEAD <= whole_number(lookahead, "lookahead") <= _MAX_LOOKAHEAD:
-        raise LimitError(
-            OptionName("lookahead", lookahead), f" is not valid; give {_MIN_LOOKAHEAD} to {_MAX_LOOKAHEAD} sentences"
-        )
-    for name in checked:
-        if name in ("count", "at"):
+class StreamOptions(NamedTuple):
+    """How long a stream's cuts may wait, and the limits on its segments."""
+
+    lookahead: int
+    max_delay: float
+    limits: Limits
+
+    @staticmethod
+    def of(lookahead: int, max_delay: float | str, limits: Mapping[str, Any]) -> "StreamOptions":
+        """Refuse what no stream could have, and add the default maximum to the limits."""
+        checked, delay = Limits(limits), seconds(max_delay, "max_delay")
+        if not _MIN_LOOKAHEAD <= whole_number(lookahead, "lookahead") <= _MAX_LOOKAHEAD:
+            remedy = f"give {_MIN_LOOKAHEAD} to {_MAX_LOOKAHEAD} sentences"
+            raise LimitError(OptionName("lookahead", lookahead), f" is not valid; {remedy}")
+        if delay < _MIN_DELAY:
+            raise LimitError(OptionName("max_delay", max_delay), f" is too short; give {_MIN_DELAY} seconds or more")
+        for name in ("count", "at"):
+            if name in checked:
+                remedy = "limit the segments' length instead"
+                raise LimitError(OptionName(name), f" needs the end of the text, which a stream lacks; {remedy}")
+        if checked.get("min_sentences", 0) > checked.setdefault("max_sentences", _DEFAULT_MAX_SENTENCES):
             raise LimitError(
-                OptionName(name), " needs the end of the text, which a stream lacks; limit the segments' length instead"
+                f"a stream's segments end at {_DEFAULT_MAX_SENTENCES} sentences; lower ", OptionName("min_sentences")
             )
-    if checked.get("min_sentences", 0) > checked.setdefault("max_sentences", _DEFAULT_MAX_SENTENCES):
-        raise LimitError(
-            f"a stream's segments end at {_DEFAULT_MAX_SENTENCES} sentences; lower ", OptionName("min_sentences")
-        )
-    return checked
+        return StreamOptions(lookahead, delay, checked)
 
 
-def next_cut(
-    window: Segmentation, limits: Limits, first: int, start_time: float | None, cuts: Ints, until: int
-) -> int | None:
+def next_cut(window: Segmentation, limits: Limits, first: int, cuts: Ints, until: int) -> int | None:
     """Find where the open segment ends, or give None if that is not yet certain. A minimum yields to a maximum.
 
     Args:
         window: The latest reading of the window.
         limits: The limits on length.
         first: The first sentence of the open segment.
-        start_time: The time at which the segment before it ended, if that is known.
         cuts: The model's cuts that may still be used.
         until: The last sentence at which a cut can be final. At the end of the stream it is the window's length.
     """
@@ -53,7 +60,7 @@ def next_cut(
     # to `furthest`.
     earliest, latest, furthest = first + 1, size, size
     for name, bound in limits.items():
-        totals = _totals(window.document, name, first, start_time)
+        totals = _totals(window.document, name)
         if name.startswith("min"):
             earliest = max(earliest, int(totals.searchsorted(totals[first] + bound)))
             latest = min(latest, int(totals.searchsorted(totals[-1] - bound, "right")) - 1)
@@ -73,14 +80,11 @@ def next_cut(
     return low + int(window._evidence.gains[low : high + 1].argmax())
 
 
-def _totals(document: Document, limit: str, first: int, start_time: float | None) -> Ints | Floats:
+def _totals(document: Document, limit: str) -> Ints | Floats:
     """Give the sentences, words or seconds before each sentence, and then in the whole window."""
     if limit.endswith("sentences"):
         return np.arange(len(document) + 1)
     if limit.endswith("words"):
         return document.word_totals
     assert document.time_edges is not None
-    times = document.time_edges.copy()
-    if start_time is not None:
-        times[: first + 1] = start_time
-    return np.maximum.accumulate(times)
+    return np.maximum.accumulate(document.time_edges)

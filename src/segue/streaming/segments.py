@@ -1,9 +1,13 @@
 """A segment of a stream."""
 
+from datetime import datetime
 from typing import NamedTuple
 
+from segue.results.labels import Labels
 from segue.results.segments import Segment
 from segue.segmentation import Segmentation
+
+_TITLE_CONTEXT = 12  # sentences on each side, from which a title should set its segment apart
 
 
 class Opening(NamedTuple):
@@ -11,23 +15,26 @@ class Opening(NamedTuple):
 
     index: int  # type: ignore[assignment]  # its position in the stream; this hides tuple.index
     start: int
-    start_time: float | None  # None for the first segment, and in a stream without times
     confidence: float
 
 
 class StreamedSegment(Segment):
-    """A segment whose offsets count from the start of the stream. Its title comes from the window it was cut from."""
+    """A segment whose offsets count from the start of the stream. It is a view on the window it was cut from."""
 
-    __slots__ = ("_opening", "_text")
+    __slots__ = ("_channel", "_clock", "_opening")
 
-    def __init__(self, window: Segmentation, first: int, end: int, opening: Opening, text: str) -> None:
-        cuts = [row for row in (first, end) if 0 < row < len(window.document)]
-        super().__init__(window._with_boundaries(cuts)._labels, 1 if first else 0)
-        self._opening, self._text = opening, text
+    def __init__(
+        self, window: Segmentation, first: int, end: int, opening: Opening, channel: str | None, clock: datetime | None
+    ) -> None:
+        around = max(0, first - _TITLE_CONTEXT), min(len(window.document), end + _TITLE_CONTEXT)
+        edges = sorted({first, end, *around})
+        untitled = {edge: "" for edge in edges[:-1] if edge != first}
+        super().__init__(Labels(window.document, window._evidence, edges, untitled, {}), edges.index(first))
+        self._opening, self._channel, self._clock = opening, channel, clock
 
     @property
     def index(self) -> int:
-        """The segment's position in the stream, counted from 0."""
+        """The segment's position in the stream, or in its channel, counted from 0."""
         return self._opening.index
 
     @property
@@ -36,22 +43,20 @@ class StreamedSegment(Segment):
 
     @property
     def end(self) -> int:
-        return self._opening.start + len(self._text)
+        return self._opening.start + super().end - super().start
 
     @property
     def text(self) -> str:
-        return self._text
+        return self._labels.document.text[super().start : super().end]
 
     @property
     def confidence(self) -> float:
         return self._opening.confidence
 
     @property
-    def start_time(self) -> float | None:
-        """The time at which the segment before it ended, even if a later reading has placed the sentence otherwise."""
-        return super().start_time if self._opening.start_time is None else self._opening.start_time
+    def channel(self) -> str | None:
+        return self._channel
 
     @property
-    def end_time(self) -> float | None:
-        start, end = self.start_time, super().end_time
-        return None if start is None or end is None else max(start, end)
+    def clock_time(self) -> str | None:
+        return None if self._clock is None else self._clock.isoformat(timespec="seconds")

@@ -1,56 +1,90 @@
-"""Assigns each segment of a collection, in order, to the earlier thread that it is most similar to."""
+"""Decides which earlier thread a segment joins, at a cost that does not depend on how many segments there are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from segue.support.arrays import Floats
-from segue.tracking.similarity import SimilarityIndex
+from segue.tracking.index import TermIndex
+from segue.tracking.state import StoredSegment
 
-# These were tuned on the dev splits of wiki-en, news-reuters, changelog-news and press-conferences.
-_DAMPING = 0.75  # a segment's summed similarity to a thread is divided by the thread's size to this power
-_MARGIN = 2.6  # the default threshold is this many times a segment's background similarity
-_MIN_THRESHOLD, _MAX_THRESHOLD = 0.06, 0.3
+# These were tuned on the dev splits of wiki-en and news-reuters, and on the tuning tapes of benchmarks/joins.py.
+_NEIGHBOURS = 40  # on each side, with which a segment is compared
+_TRIED_THREADS = 6  # those of its most similar earlier neighbours
+_COMPARED = 12  # the latest segments of a thread, which stand for it
+_DAMPING = 0.75  # the summed similarity to those segments is divided by their number to this power
+_MARGIN = 3.2  # the default threshold is this many times a segment's background similarity
 _MIN_RANK, _MAX_RANK = 8, 20
+_MIN_THRESHOLD, _MIN_SPOKEN_THRESHOLD, _MAX_THRESHOLD = 0.06, 0.12, 0.3
+# A segment must reach the first share of the threshold with the second share of a thread's segments.
+_AGREEMENT, _AGREEING = 0.25, 0.85
+_WITHOUT_BEST_TERM = 0.5  # the share of the threshold that two segments must reach without their best shared term
+_RETELLING = 0.5  # the similarity at which that is not asked
+_MIN_BALANCE, _SHORTEST_MIXTURE = 0.18, 150  # the second is in characters
 
 
-def assign_threads(
-    index: SimilarityIndex, earlier: Sequence[int], size: int, threshold: float | None
-) -> Iterator[tuple[int, float]]:
-    """Give a thread number and a score for each text of the index that has no thread yet.
+def best_thread(
+    index: TermIndex,
+    earlier: Sequence[StoredSegment],
+    members: Mapping[int, Sequence[int]],
+    segment: StoredSegment,
+    threshold: float | None,
+) -> tuple[int, float] | None:
+    """Give the number of the thread that a segment joins, with its score, or None if it starts a thread.
 
     Args:
-        index: The texts.
-        earlier: The thread numbers of the first texts, which stay as they are. New threads get higher numbers.
-        size: The number of texts in the index.
+        index: The texts of the earlier segments, then that of this one, and perhaps those of later ones.
+        earlier: The segments that have their threads.
+        members: The rows of each thread's segments.
+        segment: The segment.
         threshold: The score that is needed to join a thread, or None for the default.
     """
-    numbers = list(dict.fromkeys(earlier))
-    position = {number: place for place, number in enumerate(numbers)}
-    labels = np.zeros(size, np.int64)  # each text's thread, as a position in `numbers`
-    labels[: len(earlier)] = [position[number] for number in earlier]
-    sizes = np.bincount(labels[: len(earlier)], minlength=size).astype(np.float64)
-    next_number = max(numbers, default=-1) + 1
-    for row, similarities in enumerate(index.rows_from(len(earlier)), len(earlier)):
-        scores = np.bincount(labels[:row], similarities[:row], len(numbers)) / sizes[: len(numbers)] ** _DAMPING
-        if scores.max(initial=0) > (threshold or _default_threshold(np.delete(similarities, row))):
-            label, score = int(scores.argmax()), float(scores.max())
-        else:
-            label, score = len(numbers), 1.0
-            numbers.append(next_number)
-            next_number += 1
-        labels[row] = label
-        sizes[label] += 1
-        yield numbers[label], score
+    row = len(earlier)
+    neighbours = index.neighbours(row, _NEIGHBOURS)
+    cosines = index.vectors([row, *neighbours]).cosines(0)[1:]
+    needed = threshold or _default_threshold(cosines, len(index) - 1, _is_spoken(segment))
+    ranked = (neighbours[place] for place in np.argsort(-cosines, kind="stable") if cosines[place] > needed / 2)
+    threads = list(dict.fromkeys(earlier[other].thread for other in ranked if other < row))
+    best = None
+    for thread in threads[:_TRIED_THREADS]:
+        rows = members[thread][-_COMPARED:]
+        vectors = index.vectors([row, *rows])
+        similarities = vectors.cosines(0)[1:]
+        score, nearest = float(similarities.sum() / len(rows) ** _DAMPING), int(similarities.argmax())
+        if score <= (best[1] if best else needed):
+            continue
+        # A summary of the headlines resembles each of its stories, but they do not resemble one another.
+        if (similarities >= _AGREEMENT * needed).mean() < _AGREEING:
+            continue
+        # One rare word, such as a first name or a misspelling, does not make a story.
+        best_term = vectors.products(0)[vectors.owners == nearest + 1].max()
+        if similarities[nearest] < min(_RETELLING, best_term + _WITHOUT_BEST_TERM * needed):
+            continue
+        other = rows[nearest]
+        if not (_is_mixture(index, segment, other) or _is_mixture(index, earlier[other], row)):
+            best = thread, score
+    return best
 
 
-def _default_threshold(to_others: Floats) -> float:
-    """Ask more of a segment that resembles many others.
+def _is_spoken(segment: StoredSegment) -> bool:
+    return segment.start_time is not None
+
+
+def _is_mixture(index: TermIndex, segment: StoredSegment, other: int) -> bool:
+    """Tell whether speech resembles another text in only one of its halves, as when a story runs into the next."""
+    if not _is_spoken(segment) or len(segment.text) < _SHORTEST_MIXTURE:
+        return False
+    return index.balance(segment.text, other) < _MIN_BALANCE
+
+
+def _default_threshold(to_neighbours: Floats, others: int, is_spoken: bool) -> float:
+    """Ask more of a segment that resembles many of the others, and of speech, which shares more words by chance.
 
     In news, stories on one theme share much of their vocabulary, and so do long segments from one programme. A
     segment's similarity to a neighbour some way down its ranking measures that background, and a match must stand
     out from it. The maximum lets a story that is told very many times stay together.
     """
-    rank = int(np.clip(len(to_others) // 10, _MIN_RANK, _MAX_RANK))
-    background = -np.partition(-to_others, rank)[rank] if rank < len(to_others) else 0.0
-    return float(np.clip(_MARGIN * background, _MIN_THRESHOLD, _MAX_THRESHOLD))
+    rank = min(max(others // 10, _MIN_RANK), _MAX_RANK)
+    background = -np.partition(-to_neighbours, rank)[rank] if rank < len(to_neighbours) else 0.0
+    lowest = _MIN_SPOKEN_THRESHOLD if is_spoken else _MIN_THRESHOLD
+    return min(max(_MARGIN * float(background), lowest), _MAX_THRESHOLD)

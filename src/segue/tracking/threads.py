@@ -1,7 +1,7 @@
 """`segue.track` and `segue.rank`, which find the segments of many documents that tell one story."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,15 +12,13 @@ from segue.document import Document
 from segue.errors import InputError, LimitError, OptionName
 from segue.results.segments import Match, Segment
 from segue.segmentation import Segmentation
-from segue.support.arrays import Floats
 from segue.support.files import AnyPath, encode, shorten
 from segue.text.languages import ENGLISH, guess
-from segue.tracking.grouping import assign_threads
-from segue.tracking.similarity import SimilarityIndex
-from segue.tracking.state import MAX_SEGMENTS, StateFile, StoredSegment
-
-# An example is expanded by its best matches, each weighted by this multiple of its similarity.
-_FEEDBACK_MATCHES, _FEEDBACK_WEIGHT = 3, 2.0
+from segue.tracking.similarity import Similarities, expanded_similarities
+from segue.tracking.state import MAX_SEGMENTS, StoredSegment, check_state
+from segue.tracking.titles import shared_title
+from segue.tracking.tracker import Arrival, tracker_for
+from segue.tracking.versions import Version
 
 
 class Thread(list[Match]):
@@ -29,7 +27,7 @@ class Thread(list[Match]):
     Attributes:
         number: The thread's number, counted from 0. With a state file, it stays the same from run to run.
         earlier: The segments that earlier runs put in this thread, oldest first. Each has `source`, `index`,
-            `score`, `title`, `text`, `start`, `end`, `start_time` and `end_time`.
+            `score`, `title`, `text`, `start`, `end`, `start_time`, `end_time`, `channel` and `clock_time`.
 
     Example:
         >>> results = [segue.load().split("The ferry Marigold ran aground.")]
@@ -42,13 +40,18 @@ class Thread(list[Match]):
         self.number = number
         self.earlier: list[StoredSegment] = []
 
+    @property
+    def title(self) -> str:
+        """A title for the whole story, drawn from all its segments, the earlier ones included."""
+        return shared_title([*self.earlier, *(match.segment for match in self)])
 
-class _Collection(NamedTuple):
-    """The segments of all the results, in order."""
+
+class _Given(NamedTuple):
+    """A segmentation, or a single segment."""
 
     matches: list[Match]
-    keys: list[str]  # by which a state file knows each segment
-    lang: str  # that of the first document that is not English, if there is one
+    document: Document
+    version: Version
 
 
 def track(
@@ -61,14 +64,15 @@ def track(
     """Group the segments of many documents into threads, each of which tells one story.
 
     The segments are taken in the order given. Each joins the earlier thread that it is most similar to, if that
-    score is over the threshold, and otherwise starts a thread with the score 1.
+    score is over the threshold and it resembles nearly all that thread's segments. Otherwise it starts a thread, with
+    the score 1.
 
     Args:
         results: Segmentations, earliest first. Single segments, such as those of a stream, may be given too.
         threshold: The score, above 0 and up to 1, that is needed to join a thread. A higher one makes more and
             tighter threads. The default is from 0.06 to 0.3, and is higher for a segment that resembles many others.
-        state: A file in which threads are kept between runs. It is read if it exists, and written at the end. A
-            segment that it already holds keeps its thread, so it is safe to give the same document again.
+        state: A file in which threads are kept between runs. Several runs may use it at once. A segment that it
+            already holds keeps its thread, so it is safe to give the same document again, even after it has grown.
         top: Return only this many threads: the biggest, counting their earlier segments, with the biggest first.
 
     Returns:
@@ -87,51 +91,41 @@ def track(
     """
     check_threshold(threshold)
     limit = None if top is None else whole_number(top, "top")
-    state_file = None if state is None else StateFile(state)
-    collection = _collected(results, MAX_SEGMENTS)
-    earlier = state_file.segments if state_file else []
-    lang = state_file.lang if state_file and collection.lang == ENGLISH else collection.lang
-    placed, added = _placed(collection, earlier, lang, threshold)
-    if state_file and added:
-        state_file.save([*earlier, *(stored_segment(*entry) for entry in added)], lang)
-
-    numbers = {number for number, _ in placed} or {segment.thread for segment in earlier}
-    threads = {number: Thread(number) for number in sorted(numbers)}
-    for number, match in placed:
-        threads[number].append(match)
-    given = set(collection.keys)
-    for segment in earlier:
-        if segment.thread in threads and segment.key not in given:
-            threads[segment.thread].earlier.append(segment)
+    if state is not None:
+        check_state(state)
+    given, size = list[_Given](), 0
+    for one in _given(results):
+        given.append(one)
+        if (size := size + len(one.matches)) > MAX_SEGMENTS:
+            raise LimitError(
+                f"there are over {MAX_SEGMENTS:,} segments to thread; give fewer files, or rank by an example"
+            )
+    arrivals = [_arrival(one, is_saved=state is not None) for one in given]
+    with tracker_for(state) as tracker:
+        placed = tracker.add(arrivals, threshold, _language(given))
+        threads = {number: Thread(number) for number in sorted({one.thread for one in placed} or tracker.members)}
+        keys = {one.key for one in placed}
+        for number, thread in threads.items():
+            members = (tracker.segments[row] for row in tracker.members.get(number, ()))
+            thread.earlier = [segment for segment in members if segment.key not in keys]
+    for match, stored in zip((match for one in given for match in one.matches), placed, strict=True):
+        threads[stored.thread].append(scored(match, stored.score))
     if limit is None:
         return list(threads.values())
     return sorted(threads.values(), key=lambda thread: -len(thread) - len(thread.earlier))[:limit]
 
 
-def _placed(
-    collection: _Collection, earlier: Sequence[StoredSegment], lang: str, threshold: float | None
-) -> tuple[list[tuple[int, Match]], list[tuple[int, Match, str]]]:
-    """Give each segment's thread and scored match, and list again, with their keys, those that are new."""
-    known = {segment.key: (segment.thread, segment.score) for segment in earlier}
-    given = list(zip(collection.matches, collection.keys, strict=True))
-    texts = [segment.text for segment in earlier] + [match.segment.text for match, key in given if key not in known]
-    has_new = len(texts) > len(earlier)
-    index = SimilarityIndex(texts if has_new else [], lang)
-    assignments = assign_threads(index, [segment.thread for segment in earlier], len(texts), threshold)
-    placed, added = [], []
-    for match, key in given:
-        number, score = known.get(key) or next(assignments)
-        placed.append((number, scored(match, score)))
-        if key not in known:
-            added.append((*placed[-1], key))
-    return placed, added
-
-
-def stored_segment(thread: int, match: Match, key: str) -> StoredSegment:
-    """Copy what a state file keeps of a match."""
-    segment = match.segment
-    place = segment.start, segment.end, segment.start_time, segment.end_time
-    return StoredSegment(thread, match.score, match.source, match.index, *place, segment.title, segment.text, key)
+def _arrival(given: _Given, is_saved: bool) -> Arrival:
+    """Copy what the tracker keeps of each segment. Titles take time, so they are made only to be saved."""
+    segments, digest = [], ""
+    for match in given.matches:
+        segment = match.segment
+        place = segment.start, segment.end, segment.start_time, segment.end_time
+        on_air = segment.channel, segment.clock_time
+        digest = digest or hashlib.sha256(encode("".join(filter(None, on_air)) + given.version.text)).hexdigest()[:24]
+        title, key = segment.title if is_saved else "", f"{digest}:{segment.start}:{segment.end}"
+        segments.append(StoredSegment(0, 1.0, match.source, match.index, *place, title, segment.text, key, *on_air))
+    return Arrival(segments, given.version)
 
 
 def rank(results: Iterable[Segmentation | Segment], *, like: str) -> list[Match]:
@@ -155,24 +149,11 @@ def rank(results: Iterable[Segmentation | Segment], *, like: str) -> list[Match]
         'Rye flour is scarce.'
     """
     check_example(like)
-    matches, _, lang = _collected(results)
-    index = SimilarityIndex(
-        [*(match.segment.text for match in matches), like], guess(like) if lang == ENGLISH else lang
-    )
-    scores = expanded_similarities(index, len(matches))[:-1]
-    return [scored(matches[row], scores[row]) for row in np.argsort(-scores, kind="stable")]
-
-
-def expanded_similarities(index: SimilarityIndex, row: int) -> Floats:
-    """Give each text's similarity to the text at `row`, averaged with its similarity to that text's best matches."""
-    direct = index.to_all(row)
-    order = np.argsort(-direct, kind="stable")
-    total, total_weight = direct.copy(), 1.0
-    for other in order[order != row][:_FEEDBACK_MATCHES].tolist():
-        weight = _FEEDBACK_WEIGHT * max(0.0, float(direct[other]))
-        total += weight * index.to_all(other)
-        total_weight += weight
-    return total / total_weight
+    given = list(_given(results))
+    matches, lang = [match for one in given for match in one.matches], _language(given)
+    texts = [*(match.segment.text for match in matches), like]
+    scores = expanded_similarities(Similarities(texts, guess(like) if lang == ENGLISH else lang).to_all, len(matches))
+    return [scored(matches[row], scores[row]) for row in np.argsort(-scores[:-1], kind="stable")]
 
 
 def check_threshold(threshold: object) -> None:
@@ -194,26 +175,24 @@ def scored(match: Match, score: float) -> Match:
     return replace(match, score=round(min(1.0, max(0.0, float(score))), 4))
 
 
-def _collected(results: Iterable[Segmentation | Segment], limit: float = np.inf) -> _Collection:
+def _given(results: Iterable[Segmentation | Segment]) -> Iterator[_Given]:
     if isinstance(results, Segmentation | str) or not isinstance(results, Iterable):
         raise InputError(f"expected segmentations, got one {type(results).__name__}: pass segmenter.pipe(texts)")
-    matches, keys, lang = list[Match](), list[str](), ENGLISH
     for number, result in enumerate(results):
         if isinstance(result, Segment):
             document, index = origin_of(result)
-            segments, text = [(index, result)], result.text
+            segments, version = [(index, result)], Version(result.text, result.start, [0], can_move=False)
         elif isinstance(result, Segmentation):
-            document, segments, text = result.document, list(enumerate(result)), result.text
+            document, segments = result.document, list(enumerate(result))
+            version = Version(result.text, 0, document.edges[:-1], can_move=document.source is not None)
         else:
             raise InputError(f"expected segmentations, got {type(result).__name__}: pass segmenter.pipe(texts)")
-        digest = hashlib.sha256(encode(text)).hexdigest()[:24]
-        for index, segment in segments:
-            matches.append(Match(document.source, number, index, segment, 1.0))
-            keys.append(f"{digest}:{segment.start}:{segment.end}")
-        lang = document.lang if lang == ENGLISH else lang
-        if len(matches) > limit:
-            raise LimitError(f"there are over {limit:,} segments to thread; give fewer files, or rank by an example")
-    return _Collection(matches, keys, lang)
+        yield _Given([Match(document.source, number, *segment, 1.0) for segment in segments], document, version)
+
+
+def _language(given: list[_Given]) -> str:
+    """Give the language of the first document that is not English, if there is one."""
+    return next((one.document.lang for one in given if one.document.lang != ENGLISH), ENGLISH)
 
 
 def origin_of(segment: Segment) -> tuple[Document, int]:

@@ -1,26 +1,18 @@
 """`segue.watch`, which picks out the segments of a live stream that match an example."""
 
 import math
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from segue.errors import InputError
-from segue.models.neural import fast_for
 from segue.results.segments import Match, Segment
-from segue.scoring.terms import content_words, stems
 from segue.support.files import shorten
 from segue.text.languages import guess
-from segue.tracking.similarity import character_pairs, pieces_of
 from segue.tracking.threads import check_example, check_threshold, origin_of, scored
+from segue.tracking.words import term_weights
 
 MAX_KEYWORDS = 8  # an example with more distinct terms than this is a passage
 KEYWORD_THRESHOLD = 0.75
 PASSAGE_THRESHOLD = 0.2  # on the dev splits of news, about one unrelated segment in a hundred passes this
-_RARITY_POWER = 1.5
-_NUMBER = re.compile(r"\d{2,20}")  # as in "Boeing 737"
 
 
 def watch(segments: Iterable[Segment], *, like: str, threshold: float | None = None) -> Iterator[Match]:
@@ -89,24 +81,3 @@ class Example:
             return sum(self._weights[term] for term in shared) / sum(self._weights.values())
         product = sum(self._weights[term] * weights[term] for term in shared)
         return product / math.hypot(*self._weights.values()) / math.hypot(*weights.values())
-
-
-def term_weights(text: str, lang: str) -> dict[str, float]:
-    """Weight each stem of a text by the logarithm of its count, and by how rare it is in the language."""
-    word_counts = Counter[str]()
-    for piece in pieces_of(text):
-        word_counts.update(content_words(piece) + character_pairs(piece) + _NUMBER.findall(piece))
-    if not word_counts:
-        return {}
-    words = list(word_counts)
-    table = fast_for(lang).table
-    tokens = table.tokenize(words)
-    # A token's weight is s / (s + its frequency), so its log-odds are minus the log of that frequency, plus a constant.
-    token_weights = np.clip(table.weights[tokens.ids], 1e-3, 1 - 1e-3)
-    rarities = np.full(len(words), 0.01)
-    np.maximum.at(rarities, tokens.owners(), 0.5 + np.log(token_weights / (1 - token_weights)) / 14)
-    counts, rarity = Counter[str](), dict[str, float]()
-    for word, stem, word_rarity in zip(words, stems(words), rarities.tolist(), strict=True):
-        counts[stem] += word_counts[word]
-        rarity.setdefault(stem, word_rarity)
-    return {stem: (1 + math.log(count)) * rarity[stem] ** _RARITY_POWER for stem, count in counts.items()}

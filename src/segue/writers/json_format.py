@@ -12,7 +12,7 @@ from segue.results.segments import Segment
 from segue.segmentation import Segmentation
 
 _SEGMENT_FIELDS = ("start", "end", "text", "title", "confidence", "level", "start_time", "end_time", "speakers")
-_OPTIONAL_SEGMENT_FIELDS = ("topic", "topic_probability", "pages", "summary")
+_OPTIONAL_SEGMENT_FIELDS = ("topic", "topic_probability", "pages", "summary", "channel", "clock_time")
 
 
 def segment_fields(segment: Segment) -> dict[str, Any]:

@@ -1,34 +1,28 @@
 """Writes threads, rankings, and the segments of a stream."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Sequence
 
 from segue.results.segments import Match, Segment
 from segue.support.durations import format_time
-from segue.writers import json_format
+from segue.tracking.state import StoredSegment
+from segue.tracking.threads import Thread
+from segue.writers.json_format import segment_fields
 from segue.writers.plain import heading, one_line, printable
 from segue.writers.records import json_line
 
 
-class _Thread(Protocol):
-    """What is needed here of `segue.Thread`, which is defined in a higher layer."""
-
-    number: int
-
-    @property
-    def earlier(self) -> Sequence[Any]: ...
-
-    def __iter__(self) -> Iterator[Match]: ...
-
-
-def _place(segment: Any) -> str:
-    """Say where a segment, or a stored one, lies: by time if it has times, and otherwise by offsets."""
+def _place(segment: Segment | StoredSegment) -> str:
+    """Say where a segment lies: on which channel, and by the clock, by its times, or else by its offsets."""
     if segment.start_time is None or segment.end_time is None:
-        return f"characters {segment.start}–{segment.end}"
-    return f"{format_time(segment.start_time)}–{format_time(segment.end_time)}"
+        place = f"characters {segment.start}–{segment.end}"
+    elif segment.clock_time is None:
+        place = f"{format_time(segment.start_time)}–{format_time(segment.end_time)}"
+    else:
+        place = f"{one_line(segment.clock_time)} for {format_time(segment.end_time - segment.start_time)}"
+    return place if segment.channel is None else f"{one_line(segment.channel)}, {place}"
 
 
-def _line(score: float, source: str | None, index: int, segment: Any) -> str:
+def _line(score: float, source: str | None, index: int, segment: Segment | StoredSegment) -> str:
     return f"{score:.2f}  {one_line(segment.title)}  ({one_line(source or '')} #{index + 1}, {_place(segment)})"
 
 
@@ -36,13 +30,11 @@ def _match_summary(match: Match) -> str:
     return _line(match.score, match.source, match.index, match.segment)
 
 
-def _thread_heading(thread: _Thread) -> str:
-    """Name a thread by the title of its first segment."""
-    first = thread.earlier[0] if thread.earlier else next(iter(thread)).segment
-    return f"{thread.number + 1}. {one_line(first.title)}"
+def _thread_heading(thread: Thread) -> str:
+    return f"{thread.number + 1}. {one_line(thread.title)}"
 
 
-def threads_text(threads: Sequence[_Thread]) -> str:
+def threads_text(threads: Sequence[Thread]) -> str:
     """Write each thread under a heading, with a line for each of its segments."""
     blocks = []
     for thread in threads:
@@ -72,32 +64,39 @@ def match_text(match: Match) -> str:
     return segment_text(match.index, match.segment, f"match {match.score:.2f}")
 
 
-def latest_text(thread: _Thread) -> str:
+def latest_text(thread: Thread) -> str:
     """Write a line for a segment of a stream, with the thread that it has joined or started."""
     action = f"joins thread {_thread_heading(thread)}" if thread.earlier else f"starts thread {thread.number + 1}"
     return "".join(f"{_match_summary(match)}  {action}\n" for match in thread)
 
 
-def match_line(match: Match, **first: int) -> str:
+def match_line(match: Match, **first: int | str) -> str:
     """Write a match as a line of JSON, with the given fields before its own."""
     found = {"score": match.score, "source": match.source, "segment": match.index}
-    return json_line(first | found | json_format.segment_fields(match.segment))
+    return json_line(first | found | segment_fields(match.segment))
 
 
-def latest_line(thread: _Thread) -> str:
+def latest_line(thread: Thread) -> str:
     """Write a line of JSON for each segment that this run put in a thread."""
-    return "".join(match_line(match, thread=thread.number) for match in thread)
+    return _match_lines(thread, thread.title)
 
 
-def thread_lines(threads: Sequence[_Thread]) -> str:
+def _match_lines(thread: Thread, title: str) -> str:
+    return "".join(match_line(match, thread=thread.number, thread_title=title) for match in thread)
+
+
+def thread_lines(threads: Sequence[Thread]) -> str:
     """Write a line of JSON for each segment of each thread. Those of earlier runs are marked as such."""
     lines = []
     for thread in threads:
+        title = thread.title
         for old in thread.earlier:
-            fields = {"thread": thread.number, "score": old.score, "source": old.source, "segment": old.index}
+            fields: dict[str, object] = {"thread": thread.number, "thread_title": title}
+            fields |= {"score": old.score, "source": old.source, "segment": old.index}
             fields |= {name: getattr(old, name) for name in ("start", "end", "start_time", "end_time", "title", "text")}
+            fields |= {name: value for name in ("channel", "clock_time") if (value := getattr(old, name))}
             lines.append(json_line(fields | {"earlier": True}))
-        lines.append(latest_line(thread))
+        lines.append(_match_lines(thread, title))
     return "".join(lines)
 
 
