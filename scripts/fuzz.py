@@ -23,13 +23,14 @@ with atheris.instrument_imports(include=["segue"]):
     from segue.readers.formats import read_input
     from segue.readers.inputs import Input
     from segue.readers.live import live_text
-    from segue.readers.transcripts import pasted
-    from segue.readers.transcripts.cues import SkippedCues, assemble
+    from segue.readers.transcripts.assembly import assemble
+    from segue.readers.transcripts.cues import SkippedCues
     from segue.readers.transcripts.speech_json import read_speech_json
     from segue.readers.transcripts.substation import read_substation
     from segue.readers.transcripts.subtitles import read_subtitles
     from segue.readers.transcripts.tables import read_table
     from segue.readers.transcripts.ttml import read_ttml
+    from segue.readers.transcripts.turns import read_turns
     from segue.results.json_reading import parse_json, stored_fields
     from segue.segmentation import Segmentation
     from segue.support.durations import seconds
@@ -63,6 +64,10 @@ def prose(format):
         check(document)
 
     return parse
+
+
+def converted(format):
+    return lambda data: check(read_input(Input("f", data=data), format).document)
 
 
 def cues(*readers):
@@ -115,8 +120,15 @@ PARSERS = {
         cues(lambda text, skipped: read_speech_json(parse_json(text, "f"), skipped)),
         ['{"segments": [{"start": 1, "end": 2.5, "text": "Hi.", "words": [{"word": "Hi.", "start": 1, "end": 2}]}]}'],
     ),
-    "pasted": (cues(pasted.read_stamped, pasted.read_dialogue), ["[0:01] Ann: Hi.\n0:05\nBye.\n", "A: Hi.\nB: Bye.\n"]),
+    "turns": (cues(read_turns), ["[0:01] Ann: Hi.\n0:05\nBye.\n", "A: Hi.\nB: Bye.\n"]),
     "table": (cues(read_table), ["start\tend\ttext\n0\t900\tHi.\n", 'speaker,start,text\nA,0:01,"Hi, you."\n']),
+    "csv": (converted("csv"), ['Prices\n\nitem;price\n"tea; green";3\n']),
+    "email": (converted("email"), ["From a Mon Jan  5 10:00:00 2026\nSubject: =?utf-8?q?Hi?=\nFrom: a@b\n\nHello.\n"]),
+    "rtf": (converted("rtf"), [r"{\rtf1{\header Top}10{\super 6} {\v no}\par}"]),
+    "docling": (
+        converted("docling"),
+        ['{"body": {"children": [{"$ref": "#/texts/0"}]}, "texts": [{"label": "title", "text": "Hi", "prov": []}]}'],
+    ),
     "stored": (
         lambda data: check(Segmentation(**stored_fields(parse_json(text_of(data), "f"), "f"))),
         [sample("tests/data/segmentation-v1.json")],

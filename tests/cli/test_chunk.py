@@ -54,7 +54,8 @@ def test_embed_text_is_printed_where_it_differs(cli, tmp_path):
 def test_records_pass_their_fields_through(cli, tmp_path, encoding):
     records = ['{"id": 7, "body": "Tea é.", "url": {"a": 1}}', "", "{broken", '{"other": 1}', '{"body": "Last."}']
     (tmp_path / "in.data").write_text("\r\n".join(records), encoding)
-    code, out, err = cli("chunk", tmp_path / "in.data", "--text-field", "body")
+    named = ["--encoding", encoding] if encoding == "utf-16" else []
+    code, out, err = cli("chunk", tmp_path / "in.data", "--text-field", "body", *named)
     first, broken, _, last = lines(out)
     assert "is not valid JSON" in broken["error"]
     assert (first["text"], first["record_id"], first["url"], last["text"]) == ("Tea é.", 7, {"a": 1}, "Last.")
@@ -84,11 +85,13 @@ def test_bad_options(cli, talk_path, options, code, message):
     assert message in err
 
 
-def test_records_in_a_windows_encoding_give_one_warning(cli, tmp_path):
+def test_records_in_a_windows_encoding_need_it_named(cli, tmp_path):
     texts = ["Plain."] * 3 + ["The café’s terrace is open.", "A naïve résumé."]
     (tmp_path / "in.jsonl").write_text("\n".join(f'{{"text": "{text}"}}' for text in texts), "cp1252")
-    code, out, err = cli("chunk", tmp_path / "in.jsonl")
-    assert (code, [chunk["text"] for chunk in lines(out)], err.count("was read as")) == (0, texts, 1)
+    code, _, err = cli("chunk", tmp_path / "in.jsonl")
+    assert (code, "in.jsonl:4: is not valid utf-8" in err) == (1, True)
+    code, out, _ = cli("chunk", tmp_path / "in.jsonl", "--encoding", "cp1252")
+    assert (code, [chunk["text"] for chunk in lines(out)]) == (0, texts)
 
 
 def test_json_lines_of_captions_are_one_transcript_when_the_format_says_so(cli, tmp_path):

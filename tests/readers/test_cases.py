@@ -1,6 +1,7 @@
 """Small inputs, each modelled on a kind of real file that is easy to misread. Their README explains the fields."""
 
 import json
+import re
 import warnings
 from pathlib import Path
 
@@ -11,7 +12,12 @@ import segue
 FOLDER = Path(__file__).parent.parent / "data/cases"
 CASES = {case["file"]: case["expected"] for case in json.loads((FOLDER / "cases.json").read_text("utf-8"))}
 REFUSED = {"scc-a.scc": r"Scenarist \(SCC\)"}
-WARNED = {"hf-reset-a.json": "clock restarts"}
+WARNED = {
+    "hf-reset-a.json": "clock restarts",
+    "legacy-cyrillic-a.srt": "read as cp1251",
+    "legacy-korean-a.txt": "read as (euc_kr|cp949)",
+    "mail-jis-a.eml": "read as iso2022_jp",
+}
 
 
 def read(name):
@@ -25,7 +31,7 @@ def read(name):
             raise
     messages = [str(warning.message) for warning in caught if warning.category is segue.SegueWarning]
     assert len(messages) == (name in WARNED), messages
-    assert all(WARNED[name] in message for message in messages)
+    assert all(re.search(WARNED[name], message) for message in messages)
     return document
 
 
@@ -44,7 +50,10 @@ def test_a_case_is_read_rightly(name, segmenter):
         "headings": lambda: list(segmenter.split(document).chunks()[0].headings),
         "all_headings": lambda: [heading.title for heading in document.headings],
     }
-    for field in expected.keys() - {"note"}:
+    words = " ".join(document.text.split())
+    assert re.search(".*".join(map(re.escape, expected.get("contains", ()))), words)
+    assert [unwanted for unwanted in expected.get("lacks", ()) if unwanted in words] == []
+    for field in expected.keys() - {"note", "contains", "lacks"}:
         assert observers[field]() == expected[field], field
 
 

@@ -122,7 +122,10 @@ def test_the_command_prints_before_the_input_ends(article):
 def test_the_command_reads_other_encodings(cli, article, tmp_path, encoding):
     (tmp_path / "live.txt").write_bytes(f"Café’s day. {article}".encode(encoding))
     code, out, err = cli("split", "--stream", tmp_path / "live.txt")
-    assert (code, "Café’s day." in out, "cp1252" in err) == (0, True, encoding == "cp1252")
+    if encoding != "utf-8-sig":
+        assert (code, "--encoding" in err) == (1, True)
+        code, out, _ = cli("split", "--stream", tmp_path / "live.txt", "--encoding", encoding)
+    assert (code, "Café’s day." in out) == (0, True)
 
 
 def test_the_command_refuses(cli, talk_path):

@@ -4,7 +4,6 @@ import hashlib
 import io
 import math
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
@@ -13,7 +12,7 @@ from segue.batch.folders import DOCUMENT_SUFFIXES, RECORD_SUFFIXES, list_folder
 from segue.batch.own_output import OwnOutputError, is_own_file, is_own_record, repeats_a_document
 from segue.errors import InputError, OptionName, SegueError
 from segue.readers import read_prose
-from segue.readers.decoding import decode, detect_encoding
+from segue.readers.decoding import check_encoding, decode
 from segue.readers.formats import ReadResult, read_input
 from segue.readers.inputs import Input, UnknownFormatError
 from segue.results.json_reading import parse_json
@@ -31,7 +30,6 @@ from segue.support.files import (
 from segue.text.languages import check_language
 
 STANDARD_INPUT = "<stdin>"
-_SAMPLE_BYTES = 2**18  # of a JSON lines file, to detect its encoding from
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Source:
         name: A file's path, or what messages call the document.
         data: The document's bytes, if it is a record or came through a pipe. A file is opened by whoever reads it.
         is_record: Whether `data` is a line of JSON that holds the text in one of its fields.
-        encoding: The encoding of a record, if it is known.
+        encoding: The encoding of a record's bytes.
         fault: Why the document cannot be read, if that is already known.
         folder: The argument in which the file was found, if it was not named itself.
     """
@@ -91,7 +89,7 @@ class Source:
 
     def record(self, options: ReadOptions) -> tuple[str, dict[str, Any]]:
         """Parse a line of JSON, and give its text and its other fields."""
-        line = decode(self.data or b"", self.name, self.encoding or options.encoding)
+        line = decode(self.data or b"", self.name, self.encoding or options.encoding or "utf-8")
         record, key = parse_json(line, self.name), options.text_field or "text"
         if self.folder is not None and isinstance(record, dict) and is_own_record(record):
             raise OwnOutputError(self.name.rpartition(":")[0])
@@ -239,28 +237,15 @@ def _is_private(path: str) -> bool:
 
 
 def records(file: BinaryIO, name: str, options: ReadOptions) -> Iterator[Source]:
-    """Give a source for each line of a JSON lines file that is not blank."""
-    line, encoding = file.readline(MAX_BYTES + 1), options.encoding
-    if b"\0" in line or re.search(rb"\r\s*\{", line):  # UTF-16, or lines that end in a bare CR: read it whole
-        text = decode(line + read_stream(file, name), name, options.encoding)
-        file = io.BytesIO(re.sub(r"\r\n?", "\n", text).encode())
-        encoding = "utf-8"
-        line = file.readline()
-    number = 1
-    while line:
-        if len(line) > MAX_BYTES:
-            raise InputError(f"{name}: line {number} is over the limit of {MAX_BYTES >> 20} MB; split that record")
-        if line.strip(b" \t\r\n\xef\xbb\xbf"):
-            if encoding is None and not line.isascii():  # the first line that can show the file's encoding
-                encoding = detect_encoding(line + _peek(file), name, is_whole=False)
-            yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding or "ascii")
-        line, number = file.readline(MAX_BYTES + 1), number + 1
-
-
-def _peek(file: BinaryIO) -> bytes:
-    """Give the next bytes of a file without moving on. A pipe gives none, because that could mean a long wait."""
-    if not file.seekable():
-        return b""
-    sample = file.read(_SAMPLE_BYTES)
-    file.seek(-len(sample), os.SEEK_CUR)
-    return sample
+    """Give a source for each line of a JSON lines file that is not blank. By default the file is UTF-8."""
+    encoding = check_encoding(options.encoding or "utf-8")
+    if encoding.startswith(("utf-16", "utf-32")):  # a line's end is several bytes in these
+        file, encoding = io.BytesIO(decode(read_stream(file, name), name, encoding).encode()), "utf-8"
+    number = 0
+    while block := file.readline(MAX_BYTES + 1):
+        if len(block) > MAX_BYTES:
+            raise InputError(f"{name}: line {number + 1} is over the limit of {MAX_BYTES >> 20} MB; split that record")
+        for line in block.splitlines(keepends=True):  # a line may end in a bare CR
+            number += 1
+            if line.strip(b" \t\r\n\xef\xbb\xbf"):
+                yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding)

@@ -77,7 +77,11 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     probabilities, confidences, gains, _ = evidence
     for whole, part in zip(evidence.arrays.values(), found.arrays.values(), strict=True):
         whole[rows[1:]] = part[1:]
-    if len(rows) < _FEWEST_SENTENCES or document.word_totals[-1] < _FEWEST_WORDS:
+    under = under_heading(document)
+    # A title or front matter above the text is not counted, so that the cuts are those of the text without it.
+    body = int(np.argmin(np.append(under[1:], False)))
+    totals = np.maximum(document.word_totals - document.word_totals[body], 0)
+    if len(rows) < _FEWEST_SENTENCES or totals[-1] < _FEWEST_WORDS:
         gains[:] = _demoted(gains, np.ones(len(gains), bool))
     elif (edges := document.time_edges) is not None:
         gains[:] = _demoted(gains, _crowded(gains, edges))
@@ -91,14 +95,13 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
         gains[marked_stories] = _STORY_MARK + probabilities[marked_stories]
         probabilities[marked_stories] = confidences[marked_stories] = 1.0
 
-    under = under_heading(document)
     if document.headings:
         marked = np.array([heading.sentence for heading in document.headings])
         levels = np.array([heading.level for heading in document.headings])
-        short = _SHORT_SECTION if levels.min() < GUESSED else 0
-        gains[:] = cleared(gains, document.word_totals, marked, _CLEARANCE, short)
         tops = heading_tops(document)  # a run of headings is one boundary, and ranks as its highest
-        if tops.any():  # the headings make the sections, and the method's cuts are their subsections
+        if (is_later := tops > 0).any():  # the headings make the sections, and the method's cuts are their subsections
+            short = _SHORT_SECTION if levels[is_later].min() < GUESSED else 0
+            gains[:] = cleared(gains, totals, marked[is_later], _CLEARANCE, short)
             gains[gains > 0] /= 2
         np.maximum.at(gains, tops, _HEADING - 20.0 * levels)
         probabilities[tops] = confidences[tops] = 1.0

@@ -1,12 +1,14 @@
 """Reads a file or a string into a document. The format is recognised by content."""
 
+import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from inspect import iscoroutinefunction
+from typing import IO, TYPE_CHECKING, BinaryIO, cast
 
 from segue.errors import InputError
 from segue.readers.formats import check_length, read_input
 from segue.readers.inputs import Input
-from segue.support.files import AnyPath, as_path
+from segue.support.files import MAX_BYTES, AnyPath, as_path, check_size, read_stream
 
 if TYPE_CHECKING:
     from segue.document import Document
@@ -15,8 +17,9 @@ _UNNAMED = "the text"
 
 
 def read(
-    path: AnyPath,
+    path: AnyPath | bytes | IO[bytes] | IO[str],
     *,
+    name: str | None = None,
     encoding: str | None = None,
     format: str = "auto",
     lang: str | None = None,
@@ -25,7 +28,9 @@ def read(
     """Read a document, a transcript, or the document inside a saved segmentation.
 
     Args:
-        path: The file to read.
+        path: The file to read: its path, its bytes, or an open file, which is read from where it stands.
+        name: The file's name, such as "report.docx". It becomes the document's `source`, and its extension helps to
+            recognise the format. Bytes need one. By default it is the path, or the name of the open file.
         encoding: The file's encoding, such as "cp1251". By default it is detected.
         format: Read the file as this format, rather than detecting it: "text", "markdown", "transcript", or
             another of the names that `--input-format` takes.
@@ -44,10 +49,37 @@ def read(
         >>> document = segue.read("examples/allotment.vtt")
         >>> document.times is not None
         True
+        >>> segue.read(b"item,price\\ntea,3\\n", name="menu.csv").sentences[0]
+        '| item | price |\\n'
     """
-    as_path(path)  # refuses anything that is not a path
-    source = Input(str(path), path=path, encoding=encoding, lang=lang, whisper_model=whisper_model)
+    source = _input(path, name)
+    source.encoding, source.lang, source.whisper_model = encoding, lang, whisper_model
     return read_input(source, format).document
+
+
+def _input(file: AnyPath | bytes | IO[bytes] | IO[str], name: str | None) -> Input:
+    if name is not None and not isinstance(name, str | os.PathLike):
+        raise InputError(f"name is {type(name).__name__}: pass a str, such as 'report.docx'")
+    if isinstance(file, bytes | bytearray | memoryview):
+        if not name:
+            raise InputError("bytes need a name: call segue.read(data, name='report.docx')")
+        check_size(len(file), str(name))
+        return Input(str(name), data=bytes(file))
+    if isinstance(file, str | os.PathLike) or not hasattr(file, "read"):
+        as_path(file)  # refuses anything that is not a path
+        return Input(str(name or file), path=file)
+    own_name = getattr(file, "name", None)  # a temporary file's is a number
+    name = str(name or (own_name if isinstance(own_name, str) else "the file"))
+    try:
+        if iscoroutinefunction(file.read):
+            raise OSError("its read() has to be awaited")
+        if isinstance(file.read(0), str):
+            return Input(name, text=cast(IO[str], file).read(MAX_BYTES + 1).removeprefix("\ufeff"))
+        return Input(name, data=read_stream(cast(BinaryIO, file), name))
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name}: cannot be read ({error}); pass its bytes, or a file that is open as 'rb'") from None
 
 
 def parse(content: str, *, format: str = "auto", lang: str | None = None) -> "Document":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from segue.errors import InputError
-from segue.readers.documents import DOCUMENT_FORMATS
+from segue.readers.documents import CSV_FORMAT, DOCUMENT_FORMATS
 from segue.readers.inputs import Input, InputFormat, UnknownFormatError, lazy
 from segue.readers.recordings import RECORDING_FORMAT
 from segue.readers.transcripts import signatures
@@ -65,6 +65,7 @@ FORMATS: tuple[InputFormat, ...] = (
     *(row for row in DOCUMENT_FORMATS if not row.binary),
     _transcript("json", (".json", ".json3"), signatures.is_json, "speech_json"),
     _TABLE,
+    CSV_FORMAT,
     _TURNS,
     _MARKDOWN,
     _TEXT,
@@ -103,7 +104,8 @@ def read_input(source: Input, format: str = "auto") -> ReadResult:
         inner = next((other for other in (_SUBTITLES, _TABLE) if other.recognise(extracted)), _TURNS)
         if inner is not _TURNS or format == "transcript" or _TURNS.recognise(extracted):
             transcript = inner.read(extracted)
-            content, name = replace(transcript, title=content.title), f"{inner.name} in {name}"
+            content = replace(transcript, title=content.title, omissions=content.omissions + transcript.omissions)
+            name = f"{inner.name} in {name}"
     return ReadResult(replace(content, source=source.name), name)
 
 
@@ -112,6 +114,8 @@ def recognise(source: Input, is_transcript: bool = False) -> InputFormat:
     for row in FORMATS:
         if row is _SUBTITLES:  # the first of the text formats
             _refuse_unread_format(source)
+        elif row is CSV_FORMAT and is_transcript and row.recognise(source):
+            return _TABLE
         elif row is _TURNS:
             _refuse_markup(source, is_transcript)
             if signatures.is_damaged_subtitles(source) and not row.recognise(source):

@@ -7,21 +7,21 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from segue.errors import InputError, warn
-from segue.readers.decoding import check_encoding, detect_encoding, refuse_binary
+from segue.errors import InputError
+from segue.readers.decoding import check_encoding, refuse_binary
 from segue.readers.formats import recognise
 from segue.readers.inputs import Input
-from segue.readers.transcripts.cues import Cue, SkippedCues, cleaned
+from segue.readers.transcripts.assembly import cleaned
+from segue.readers.transcripts.cues import Cue, SkippedCues
 from segue.readers.transcripts.exporters import NOT_SPEECH
 from segue.readers.transcripts.live_records import LiveCue, needs_whole_file, read_live_records
 from segue.readers.transcripts.speakers import with_live_speakers
-from segue.readers.transcripts.stamps import Line, parse_line
+from segue.readers.transcripts.stamps import TypedLine, parse_line
 from segue.readers.transcripts.subtitles import read_live_subtitles
 from segue.readers.transcripts.timeline import delayed, end_of, returns_to_zero, warn_of_restart
 from segue.readers.transcripts.turns import TIME_OF_DAY, cues_of
 
 _BLOCK = 65536  # bytes read at once
-_PIPE_HEAD, _FILE_HEAD = 128, 2**20  # bytes that decide the encoding; waiting for more of a pipe would delay it
 _SHORT_HEAD, _LONG_HEAD = 200, 1000  # characters that decide the format: of plain prose, and of anything else
 _LONGEST_PREAMBLE = 20_000  # characters of blank lines and start-up messages that are waited through
 _LONGEST_LINE = 1_000_000
@@ -30,26 +30,21 @@ _STREAMED = ("subtitles", "turns", "json")
 
 
 def live_text(file: Any, name: str, encoding: str | None) -> Iterator[str]:
-    """Decode a binary file or pipe piece by piece. Unless `encoding` is given, its first bytes decide it."""
-    wanted = _FILE_HEAD if file.seekable() else _PIPE_HEAD
-    data = file.read(wanted)
+    """Decode a binary file or pipe piece by piece. It is UTF-8, unless `encoding` is given."""
+    codec = check_encoding(encoding or "utf-8")
+    decoder = codecs.getincrementaldecoder(codec)()
+    data = file.read1(_BLOCK)
     refuse_binary(data, name)
-    codec = check_encoding(encoding) if encoding else detect_encoding(data, name, is_whole=len(data) < wanted)
-    decoder = codecs.getincrementaldecoder(codec)("strict" if encoding else "replace")
-    has_warned = False
     try:
         text = decoder.decode(data).removeprefix("\ufeff")
-        while True:
-            if "\ufffd" in text and not encoding and not has_warned:
-                warn(f"{name}: has characters that are not valid {codec}, now U+FFFD; give the stream's --encoding")
-                has_warned = True
+        while data:
+            if "\0" in text:  # UTF-16 without its mark, or binary data
+                raise UnicodeError
             yield text
-            if not data:
-                return
             data = file.read1(_BLOCK)
             text = decoder.decode(data, final=not data)
     except UnicodeError:
-        raise InputError(f"{name}: is not valid {encoding}; give the right --encoding, or send UTF-8") from None
+        raise InputError(f"{name}: is not valid {codec}; give the stream's --encoding, or send UTF-8") from None
 
 
 def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterator[str | LiveCue]:
@@ -67,7 +62,7 @@ def read_live(pieces: Iterable[str], name: str, format: str = "auto") -> Iterato
         return
     if format not in _STREAMED:
         raise needs_whole_file(name, format)
-    skipped = SkippedCues(name)
+    skipped = SkippedCues(name, is_live=True)
     lines = _lines(chain(held, remaining), name)
     cues: Iterator[LiveCue]
     if format == "json":
@@ -142,7 +137,7 @@ def _stamped_lines(lines: Iterable[str], skipped: SkippedCues) -> Iterator[Cue]:
     """Give a cue for each line. One without a stamp of its own takes the time of the line before."""
 
     def cues() -> Iterator[Cue]:
-        latest: Line | None = None
+        latest: TypedLine | None = None
         origin, speaker = 0.0, None
         for number, raw in enumerate(lines, 1):
             line = parse_line(number, raw)

@@ -82,7 +82,7 @@ def standard_input() -> Iterator[BinaryIO]:
 def read_bytes(path: AnyPath) -> bytes:
     """Read a whole file. One that is over the size limit is refused without being read."""
     with opened(path) as file:
-        _check_size(os.fstat(file.fileno()).st_size, str(path))
+        check_size(os.fstat(file.fileno()).st_size, str(path))
         return read_stream(file, str(path))
 
 
@@ -91,12 +91,13 @@ def read_stream(file: BinaryIO, name: str) -> bytes:
     pieces, size = [], 0
     while piece := file.read(2**22):
         size += len(piece)
-        _check_size(size, name)
+        check_size(size, name)
         pieces.append(piece)
     return b"".join(pieces)
 
 
-def _check_size(size: int, name: str) -> None:
+def check_size(size: int, name: str) -> None:
+    """Refuse a number of bytes that is over the limit for one document."""
     if size > MAX_BYTES:
         raise InputError(f"{name}: is over the limit of {MAX_BYTES >> 20} MB for one document; split the file")
 

@@ -1,4 +1,4 @@
-"""Word documents and EPUB books."""
+"""The checks on ZIP archives, and EPUB books."""
 
 import zipfile
 
@@ -7,14 +7,9 @@ import pytest
 import segue
 from segue.readers.documents import archives
 
-pytest.importorskip("mammoth", reason="needs the 'documents' extra")
+pytest.importorskip("anydoc", reason="needs the 'documents' extra")
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-STYLES = (
-    f'<w:styles {WORD}><w:style w:type="paragraph" w:styleId="H"><w:name w:val="heading 1"/></w:style>'
-    '<w:style w:type="paragraph" w:styleId="Own"><w:name w:val="Firm Section"/>'
-    '<w:pPr><w:outlineLvl w:val="1"/></w:pPr></w:style></w:styles>'
-)
 
 
 def write_zip(path, parts):
@@ -24,14 +19,13 @@ def write_zip(path, parts):
     return path
 
 
-def paragraph(text, style="", run=""):
-    style = f'<w:pPr><w:pStyle w:val="{style}"/></w:pPr>' if style else ""
-    return f"<w:p>{style}<w:r><w:rPr>{run}</w:rPr><w:t>{text}</w:t></w:r></w:p>"
+def paragraph(text):
+    return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
 def write_word(path, body, prologue=""):
     document = f"{prologue}<w:document {WORD}><w:body>{body}</w:body></w:document>"
-    return write_zip(path, {"word/document.xml": document, "word/styles.xml": STYLES})
+    return write_zip(path, {"word/document.xml": document})
 
 
 def write_book(path, extra=None):
@@ -50,30 +44,6 @@ def write_book(path, extra=None):
         "book/nav.xhtml": '<html><body><nav><a href="b.xhtml#top">Ebb</a></nav></body></html>',
     }
     return write_zip(path, parts | (extra or {}))
-
-
-def test_word_headings_tables_and_tracked_changes(tmp_path):
-    changed = "<w:p><w:del><w:r><w:delText>Old.</w:delText></w:r></w:del>"
-    changed += "<w:ins><w:r><w:t>New.</w:t></w:r></w:ins></w:p>"
-    rows = [f"<w:tr><w:tc>{paragraph(a)}</w:tc><w:tc>{paragraph(b)}</w:tc></w:tr>" for a, b in ("AB", "12")]
-    body = paragraph("Leave", "H") + changed + paragraph("Rates", "Own") + f"<w:tbl>{''.join(rows)}</w:tbl>"
-    text = segue.read(write_word(tmp_path / "policy.DOCX", body)).text
-    assert text == "# Leave\n\nNew.\n\n## Rates\n\n| A | B |\n| --- | --- |\n| 1 | 2 |\n"
-
-
-def test_bold_lines_are_headings_where_no_style_marks_any(tmp_path):
-    body = "".join(paragraph(title, run="<w:b/>") + paragraph("Ask first.") * 2 for title in ("Leave", "Travel"))
-    headings = segue.read(write_word(tmp_path / "a.docx", body)).headings
-    assert [heading.title for heading in headings] == ["Leave", "Travel"]
-
-
-def test_a_transcript_in_a_word_file_has_speakers_and_times(tmp_path):
-    turns = [(("Ann Lee", "Bo Chan")[turn % 2], f"0:{5 * turn + 3:02}") for turn in range(8)]
-    said = "We should move the launch to the second week of the month."
-    body = "".join(paragraph(f"{name}   {time}") + paragraph(said) for name, time in turns)
-    document = segue.read(write_word(tmp_path / "meeting.docx", body))
-    assert document.text.split() == said.split() * 8
-    assert (document.speakers[:2], document.times[1][0]) == (("Ann Lee", "Bo Chan"), 8)
 
 
 def test_an_entity_is_refused(tmp_path):

@@ -87,3 +87,12 @@ def test_a_very_long_sentence_is_not_cut_inside_a_name(name):
     found = sentences("The board thanked " + f"{name} for many years of work on harbour lights, " * 20 + "and rose.")
     assert len(found) > 1
     assert sum(sentence.count(name) for sentence in found) == 20
+
+
+@pytest.mark.parametrize("title", ["# Field notes\n\n", "Field notes\n\n", "---\ntitle: Field notes\n---\n\n"])
+def test_a_title_above_changes_no_cut(segmenter, article, title):
+    paragraphs = [" ".join(part.split()[:45]) + "." for part in article.split("\n\n")[::2][:5]]
+    text = "\n\n".join(paragraphs)
+    alone = [segment.start for segment in segmenter.split(text, granularity="fine")][1:]
+    assert alone
+    assert [segment.start - len(title) for segment in segmenter.split(title + text, granularity="fine")][1:] == alone

@@ -79,7 +79,7 @@ def test_the_real_files(shared):
                 segue.read(path)
             continue
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*read as cp1252")
+            warnings.filterwarnings("ignore", ".*is not UTF-8, so it was read as")
             document = segue.read(path)
         found = sum(any(map(str.isalnum, word)) for word in document.text.split())
         assert found == int(words.split()[0]), name

@@ -10,6 +10,7 @@ from segue.support.file_kinds import file_kind
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _EMAIL_SUFFIXES = (".eml", ".mbox", ".mht", ".mhtml")
+_CSV_SUFFIXES = (".csv", ".tsv")
 _RST_SUFFIXES = (".rst", ".rest")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -24,6 +25,11 @@ _SENDER = re.compile(rb"^from:", re.I | re.M)
 _MAILER_HEADER = re.compile(rb"^(?:mime-version|message-id|received|return-path):", re.I | re.M)
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
 _RST_DIRECTIVE = re.compile(r"^\.\. (?:[a-z][\w:-]*::|_[\w -]+:)(?:\s|$)", re.M)
+_DOCLING_SCHEMA = re.compile(r'"schema_name"\s*:\s*"DoclingDocument"')
+_OPENDOCUMENT = rb"mimetypeapplication/vnd\.oasis\.opendocument\."
+_SLIDES = rb"ppt/presentation\.xml|" + _OPENDOCUMENT + b"presentation|"
+_SHEETS = rb"xl/workbook\.|" + _OPENDOCUMENT + b"spreadsheet|"
+_READ_OFFICE = lazy("documents.office", "read_office")
 
 
 def _is_pdf(source: Input) -> bool:
@@ -34,8 +40,26 @@ def _is_zip(source: Input) -> bool:
     return file_kind(source.head) == "zip"
 
 
-def _is_word(source: Input) -> bool:
-    return _is_zip(source) and (source.suffix in (".docx", ".docm") or b"word/document.xml" in source.head)
+def _office(name: str, suffixes: str, signs: bytes, may_hold_transcript: bool = False) -> InputFormat:
+    """Make the row of a kind of office document. `signs` matches the names of its parts, which stand in plain bytes."""
+
+    def recognise(source: Input) -> bool:
+        if file_kind(source.head) not in ("zip", "compound"):
+            return False
+        return source.suffix in suffixes.split() or re.search(signs, source.data) is not None
+
+    return InputFormat(
+        name, tuple(suffixes.split()), recognise, _READ_OFFICE, binary=True, may_hold_transcript=may_hold_transcript
+    )
+
+
+def _stream(name: str) -> bytes:
+    """Give the bytes that name a stream in Microsoft's older formats."""
+    return (name + "\0").encode("utf-16-le")
+
+
+def _is_rtf(source: Input) -> bool:
+    return file_kind(source.head) == "rtf"
 
 
 def _is_epub(source: Input) -> bool:
@@ -66,6 +90,11 @@ def _is_notebook(source: Input) -> bool:
     return source.suffix == ".ipynb" or bool(_NOTEBOOK_START.match(source.sample) and '"cell_type"' in source.sample)
 
 
+def _is_docling(source: Input) -> bool:
+    # The name of the schema comes first, unless a program has sorted the keys or wrapped the document.
+    return re.match(r'\s*\{\s*"', source.sample) is not None and _DOCLING_SCHEMA.search(source.text) is not None
+
+
 def _is_rst(source: Input) -> bool:
     if source.suffix in _RST_SUFFIXES:
         return True
@@ -76,13 +105,21 @@ def _is_rst(source: Input) -> bool:
 
 DOCUMENT_FORMATS = (
     InputFormat("pdf", (".pdf",), _is_pdf, lazy("documents.pdf", "read_pdf"), binary=True),
-    InputFormat(
-        "docx", (".docx", ".docm"), _is_word, lazy("documents.word", "read_word"), binary=True, may_hold_transcript=True
-    ),
     InputFormat("epub", (".epub",), _is_epub, lazy("documents.epub", "read_epub"), binary=True),
+    _office("docx", ".docx .docm .dotx", rb"word/document\d?\.xml", may_hold_transcript=True),
+    _office("odt", ".odt .ott", _OPENDOCUMENT + b"text", may_hold_transcript=True),
+    _office("slides", ".pptx .pptm .ppsx .ppt .pps .odp", _SLIDES + _stream("PowerPoint Document")),
+    _office("doc", ".doc .dot", _stream("WordDocument"), may_hold_transcript=True),
+    _office("spreadsheet", ".xlsx .xlsm .xlsb .xls .ods", _SHEETS + _stream("Workbook")),
+    InputFormat("rtf", (".rtf",), _is_rtf, _READ_OFFICE, binary=True, may_hold_transcript=True),
     # Each part of a message names its own encoding, so it is read from its bytes.
     InputFormat("email", _EMAIL_SUFFIXES, _is_email, lazy("documents.mail", "read_email"), binary=True),
     InputFormat("html", _HTML_SUFFIXES, _is_html, lazy("documents.html", "read_html"), may_hold_transcript=True),
     InputFormat("notebook", (".ipynb",), _is_notebook, lazy("documents.notebook", "read_notebook")),
+    InputFormat("docling", (".json",), _is_docling, lazy("documents.docling", "read_docling")),
     InputFormat("rst", _RST_SUFFIXES, _is_rst, lazy("documents.rst", "read_rst")),
+)
+# A table of timed speech is a transcript, so this row is tried after that one.
+CSV_FORMAT = InputFormat(
+    "csv", _CSV_SUFFIXES, lambda source: source.suffix in _CSV_SUFFIXES, lazy("documents.spreadsheet", "read_csv")
 )

@@ -12,7 +12,7 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
 @dataclass(slots=True)
-class Line:
+class SourceLine:
     """One line of a text."""
 
     start: int
@@ -26,7 +26,7 @@ def with_line_feeds(text: str) -> str:
     return _LONE_RETURN.sub("\n", text) if "\r" in text else text
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> list[SourceLine]:
     """Split a text at its line breaks, of any platform."""
     lines, start = [], 0
     for whole in with_line_feeds(text).split("\n"):
@@ -34,10 +34,10 @@ def split_lines(text: str) -> list[Line]:
         indent = 0
         if raw.startswith((" ", "\t")):
             indent = len(raw[: len(raw) - len(raw.lstrip(" \t"))].expandtabs(4))
-        lines.append(Line(start, start + len(whole.removesuffix("\r")), indent, raw.strip()))
+        lines.append(SourceLine(start, start + len(whole.removesuffix("\r")), indent, raw.strip()))
         start += len(whole) + 1
     if lines[-1].start < len(text):  # the scanners may look one line ahead
-        lines.append(Line(len(text), len(text), 0, ""))
+        lines.append(SourceLine(len(text), len(text), 0, ""))
     return lines
 
 
@@ -46,7 +46,7 @@ class LineScanner:
     """Records the sentences, paragraphs, headings and blocks that a subclass finds. A `row` indexes `lines`."""
 
     text: str
-    lines: list[Line]
+    lines: list[SourceLine]
     finder: SentenceFinder
     starts: list[int] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)

@@ -2,50 +2,55 @@
 
 import codecs
 import email
-import email.policy
 import re
-from email.message import EmailMessage
+from email.message import Message
+from typing import cast
 
 from segue.document import Document
 from segue.errors import InputError, warn
 from segue.readers.decoding import decode
 from segue.readers.documents.builder import DocumentBuilder
+from segue.readers.documents.mail_encodings import decode_header, decode_labelled, signed_content
 from segue.readers.inputs import Input
 from segue.support.files import shorten
 
 _SHOWN_HEADERS = ("From", "To", "Cc", "Date")
-_MBOX_SEPARATOR = re.compile(rb"^From \S++ .*+\n(?=[A-Za-z][\w.-]*+:)", re.M)
-_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+# A line of a body may start with "From" too. A separator has a date, or stands above headers that name a sender.
+_MBOX_SEPARATOR = re.compile(
+    rb"\AFrom .*+\n|^From (?=.{0,200} [A-Z][a-z]{2} +\d\d? +\d\d?:\d\d.{0,20} \d{4}).*+\n(?=[A-Za-z][\w.-]*+:)"
+    rb"|^From .*+\n(?=(?:[A-Za-z][\w.-]*+:.*+\n|[ \t].*+\n){0,100}?From:)",
+    re.M,
+)
+_ESCAPED_FROM = re.compile(rb"^>(?=>*+From )", re.M)
+_SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_BODIES = ("text/plain", "text/html", "text/markdown", "multipart/")
+_PGP_BLOCK = re.compile(r"^-----BEGIN PGP (MESSAGE|SIGNATURE)-----$.*?(?:^-----END PGP \1-----$|\Z)", re.M | re.S)
 _LINE_END = re.compile(r"\r\n?")
 _FLOWED_BREAK = re.compile(r"(?<!\n--) \n>*+ ?")  # RFC 3676: a line that ends in a space goes on, unless it is "-- "
 
 
 def read_email(source: Input) -> Document:
-    """Read the text of a message. Attached files are left out, and a warning names them."""
-    data = source.data
-    if b"\0" in source.head:  # a text editor saved it as UTF-16
-        data = source.text.encode("utf-8", "replace")
-    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    """Read the text of each message. Attached files, and a message of a mailbox that cannot be read, are listed."""
+    data = source.data.removeprefix(codecs.BOM_UTF8).lstrip()
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
-    messages = _MBOX_SEPARATOR.split(data) if data.startswith(b"From ") else [data]
-    reader = _MessageReader(source)
-    try:
-        for message in filter(None, messages):
-            reader.write_message(email.message_from_bytes(message, policy=email.policy.default), level=1)
-    except RecursionError:
-        raise InputError(f"{source.name}: its parts are nested too deeply; save the message as text") from None
+    is_mailbox = data.startswith(b"From ")
+    messages = [_ESCAPED_FROM.sub(b"", own) for own in _MBOX_SEPARATOR.split(data) if own] if is_mailbox else [data]
+    reader, unread = _MessageReader(source), []
+    for number, message in enumerate(messages, 1):
+        try:
+            reader.write_file(message)
+        except InputError as error:
+            if len(messages) == 1:
+                raise
+            unread.append(f"message {number} {str(error).removeprefix(f'{source.name}: ').partition(';')[0]}")
+            reader.builder.omit("message that cannot be read", unread[-1])
+    if unread:
+        warn(f"{source.name}: left out the body of {len(unread)} of its {len(messages)} messages ({unread[0]})")
     if reader.attachments:
         names = shorten(reader.attachments, 200).strip("[]")
         warn(f"{source.name}: its attachments were left out ({names}); to read them, save them as files")
     return reader.builder.document(source)
-
-
-def _header(message: EmailMessage, name: str) -> str:
-    try:
-        return str(message.get(name, ""))
-    except (ValueError, IndexError, AttributeError, TypeError):  # the parser fails so on some malformed addresses
-        return next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
 
 
 class _MessageReader:
@@ -54,58 +59,97 @@ class _MessageReader:
         self.attachments: list[str] = []
         self._source = source
 
-    def write_message(self, message: EmailMessage, level: int) -> None:
-        self.builder.heading(level, _header(message, "Subject"))
+    def write_file(self, data: bytes) -> None:
+        try:
+            message = email.message_from_bytes(data)
+            if not message.keys():
+                raise InputError(
+                    f"{self._source.name}: has no mail headers; if an editor saved it as UTF-16, save it as UTF-8, "
+                    "or else give --input-format text"
+                )
+            self._write_message(message, level=1)
+        except RecursionError:
+            raise InputError(f"{self._source.name}: has its parts nested too deeply; save it as text") from None
+
+    def _header(self, message: Message, name: str) -> str:
+        values = [value for key, value in message.raw_items() if key.lower() == name.lower()]
+        label = self._source.encoding or message.get_content_charset()
+        return decode_header(", ".join(values), label, self._source.name)
+
+    def _write_message(self, message: Message, level: int) -> None:
+        self.builder.heading(level, self._header(message, "Subject"))
         for name in _SHOWN_HEADERS:
-            if value := _header(message, name):
+            if value := self._header(message, name):
                 self.builder.open_item("-")
                 self.builder.paragraph(f"{name}: {value}")
                 self.builder.close_item()
         self._write_part(message, level)
 
-    def _write_part(self, part: EmailMessage, level: int) -> None:
+    def _write_part(self, part: Message, level: int) -> None:
         kind = part.get_content_type()
-        children: list[EmailMessage] = part.get_payload() if part.is_multipart() else []  # type: ignore[assignment]
-        if kind in _ENCRYPTED:
-            raise InputError(f"{self._source.name}: is encrypted; decrypt it in your mail program and save it again")
-        if kind == "message/rfc822":
+        children = cast(list[Message], part.get_payload()) if part.is_multipart() else []
+        is_attached = part.get_content_disposition() == "attachment"
+        if kind in _SMIME and (inner := _signed(part)) is not None:
+            self._write_part(inner, level)
+        elif kind in (*_SMIME, "multipart/encrypted"):
+            raise self._encrypted()
+        elif kind in ("message/rfc822", "message/global"):
             for child in children:
-                self.write_message(child, level + 1)
+                self._write_message(child, level + 1)
         elif kind == "multipart/alternative" and children:
             # The alternatives go from the plainest to the richest, which keeps its headings and tables.
-            readable = [c for c in children if c.is_multipart() or c.get_content_type() in ("text/plain", "text/html")]
             length = self.builder.length
-            for child in reversed(readable):
+            for child in reversed(children):
+                if self.builder.length == length and child.get_content_type().startswith(_BODIES):
+                    self._write_part(child, level)
+        elif kind == "multipart/related" and self._is_web_page():  # the later parts are its pictures, styles and frames
+            for child in children[:1]:
                 self._write_part(child, level)
-                if self.builder.length > length:
-                    break
-        elif children:
-            # The later parts of "related" are the pictures and style sheets of its first.
-            for child in children[:1] if kind == "multipart/related" else children:
+        elif children and kind.startswith("multipart/"):
+            for child in children:
                 self._write_part(child, level)
-        elif part.is_attachment() or not kind.startswith(("text/plain", "text/html", "text/markdown", "multipart/")):
-            if not kind.endswith("signature") and (part.is_attachment() or not kind.startswith("image/")):
-                self.attachments.append(part.get_filename() or kind)
+        elif is_attached or not kind.startswith(_BODIES):
+            if not kind.endswith("signature") and (is_attached or not kind.startswith(("image/", "text/css"))):
+                self.attachments.append(decode_header(part.get_filename() or kind, None, self._source.name))
+                self.builder.omit("attachment", self.attachments[-1])
         elif kind == "text/html":
             self._write_html(self._text(part))
         else:
             self._write_plain(part)
 
-    def _text(self, part: EmailMessage) -> str:
-        data = part.get_payload(decode=True)
-        if not isinstance(data, bytes):
-            return ""
-        return decode(data, self._source.name, self._source.encoding or part.get_content_charset())
+    def _encrypted(self) -> InputError:
+        return InputError(f"{self._source.name}: is encrypted; decrypt it in your mail program and save it again")
 
-    def _write_plain(self, part: EmailMessage) -> None:
+    def _is_web_page(self) -> bool:
+        return self._source.suffix in (".mht", ".mhtml")
+
+    def _text(self, part: Message) -> str:
+        if self._source.encoding:
+            return decode(_payload(part), self._source.name, self._source.encoding)
+        return decode_labelled(_payload(part), part.get_content_charset(), self._source.name)
+
+    def _write_plain(self, part: Message) -> None:
         text = _LINE_END.sub("\n", self._text(part))
         if str(part.get_param("format")).lower() == "flowed":
             text = _FLOWED_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
-        self.builder.paragraph(text)
+        if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
+            raise self._encrypted()
+        for block in _PGP_BLOCK.finditer(text):
+            self.builder.omit(f"PGP {block[1].lower()}", block[0])
+        self.builder.paragraph(_PGP_BLOCK.sub("", text))
 
     def _write_html(self, markup: str) -> None:
         # Imported here, so that a message in plain text can be read without the extra.
         from segue.readers.documents.html import write_html
 
-        is_web_page = self._source.suffix in (".mht", ".mhtml")
-        write_html(markup, self._source.name, self.builder, whole=not is_web_page)
+        write_html(markup, self._source.name, self.builder, whole=not self._is_web_page())
+
+
+def _payload(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _signed(part: Message) -> Message | None:
+    content = signed_content(_payload(part))
+    return email.message_from_bytes(content) if content else None

@@ -7,7 +7,7 @@ quotations, and hundreds of bytes for each character of a table. The tests check
 import re
 
 from segue.document import Document
-from segue.readers.documents.lines import Line, LineScanner, split_lines
+from segue.readers.documents.lines import LineScanner, SourceLine, split_lines
 from segue.readers.documents.markdown_titles import front_matter_title, plain_title
 from segue.text.sentences import SentenceFinder
 
@@ -65,7 +65,7 @@ def _fence_after(line: str, fence: str) -> str:
     return opening[0] if opening else ""
 
 
-def _dedent_components(lines: list[Line], names: set[str]) -> None:
+def _dedent_components(lines: list[SourceLine], names: set[str]) -> None:
     """Remove the indent of the lines inside MDX components such as <Tabs>, where an indent does not mean code."""
     margins: list[int | None] = []  # the indent of each open component's content, or None before its first line
     fence = ""

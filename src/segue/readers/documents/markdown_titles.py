@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from segue.readers.documents.lines import Line
+from segue.readers.documents.lines import SourceLine
 
 _LONGEST_TITLE = 2000  # characters
 _CODE = re.compile(r"`([^`]+)`")
@@ -41,7 +41,7 @@ def plain_title(words: str) -> str:
     return " ".join(re.sub("\0", lambda _: next(code, " "), line).split())
 
 
-def front_matter_title(lines: Sequence[Line]) -> str | None:
+def front_matter_title(lines: Sequence[SourceLine]) -> str | None:
     """Find the value of the top-level key `title` among the lines of YAML or TOML front matter."""
     for row, line in enumerate(lines):
         if line.indent == 0 and line.text.startswith("["):  # a TOML table, whose keys are not top-level

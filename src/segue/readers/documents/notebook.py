@@ -1,5 +1,6 @@
 """Jupyter notebooks: the Markdown cells, the code, and the outputs that are text."""
 
+import html
 import re
 from typing import Any
 
@@ -8,14 +9,16 @@ from segue.errors import InputError
 from segue.readers.documents.builder import DocumentBuilder
 from segue.readers.documents.markdown import unclosed_fence
 from segue.readers.inputs import Input
+from segue.readers.transcripts.markup import without_terminal_codes
 from segue.results.json_reading import parse_json
 
 _EMBEDDED_PICTURE = re.compile(r"data:[\w/+.-]{1,40};base64,[\w+/=\n]*")
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_OBJECT_NAME = re.compile(r"<[^<>]*>")  # all that Python prints of an object that is shown as HTML
+_TAG = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.S | re.I)
 
 
 def read_notebook(source: Input) -> Document:
-    """Read a notebook of format 4 or 3. Pictures, widgets and tracebacks are left out."""
+    """Read a notebook of format 4 or 3. Pictures, widgets and error messages are left out and listed."""
     notebook = parse_json(source.text.removeprefix("\ufeff"), source.name)
     builder = DocumentBuilder()
     try:
@@ -55,9 +58,19 @@ def _write_markdown(text: str, builder: DocumentBuilder) -> None:
 
 def _write_output(output: dict[str, Any], builder: DocumentBuilder) -> None:
     data = output.get("data", {})
-    if "text/markdown" in data:
-        _write_markdown(_joined(data["text/markdown"]), builder)
-    elif output.get("name") != "stderr" and not any(kind.startswith(("image/", "application/")) for kind in data):
-        text = _TERMINAL_CODE.sub("", _joined(data.get("text/plain", output.get("text", ""))))
-        # A progress bar rewrites its line after each carriage return, and only the last state is shown.
-        builder.code("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")))
+    text = without_terminal_codes(_joined(data.get("text/plain", output.get("text", ""))))
+    # A progress bar rewrites its line after each carriage return, and only the last state is shown.
+    text = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
+    shown_as = next((kind for kind in ("text/markdown", "text/latex") if kind in data), None)
+    if shown_as:
+        _write_markdown(_joined(data[shown_as]), builder)
+    elif "traceback" in output:
+        builder.omit("traceback", without_terminal_codes("\n".join(output["traceback"])))
+    elif "stderr" in (output.get("name"), output.get("stream")):
+        builder.omit("error output", text)
+    elif any(kind.startswith(("image/", "application/")) for kind in data):
+        builder.omit("picture or widget", text or ", ".join(data))
+    elif "text/html" in data and (not text or _OBJECT_NAME.fullmatch(text)):
+        builder.paragraph(html.unescape(_TAG.sub(" ", _joined(data["text/html"]))))
+    else:
+        builder.code(text)

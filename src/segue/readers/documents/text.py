@@ -20,7 +20,9 @@ _NARROWEST, _WIDEST = 20, 200  # columns to which prose is ever wrapped
 _MOST_HEADING_LINES = 3  # a title, a byline and a date
 _LONGEST_HEADING = 100  # characters
 
-_Line = tuple[int, str]  # the offset of its first visible character, and its text without the white space around it
+_PlacedText = tuple[
+    int, str
+]  # the offset of its first visible character, and its text without the white space around it
 
 
 @dataclass(slots=True)
@@ -42,7 +44,10 @@ def read_text(text: str, lang: str | None = None) -> Document:
     if not runs:
         return Document(text, np.zeros(min(1, len(text)), np.int64), lang=finder.lang)
     # Without blank lines to go by, each line that stands alone is a paragraph.
-    by_line = 5 * sum([run.after_blank for run in runs[1:]]) < len(runs) - 1
+    opening = text[runs[0].start : min(runs[0].end, runs[0].start + _LONGEST_HEADING + 1)]
+    has_title = len(opening) <= _LONGEST_HEADING and _looks_like_heading(opening, runs[0])
+    later = runs[2:] if has_title else runs[1:]  # the blank line below a title says nothing of the rest
+    by_line = 5 * sum([run.after_blank for run in later]) < len(later)
     headings = _heading_runs(text, runs, by_line)
     starts: list[int] = []
     paragraphs, found = [], []
@@ -58,12 +63,12 @@ def read_text(text: str, lang: str | None = None) -> Document:
     return Document(text, np.array(starts), np.array(paragraphs, np.int64), tuple(found), lang=finder.lang)
 
 
-def _blocks(text: str) -> Iterator[list[_Line]]:
+def _blocks(text: str) -> Iterator[list[_PlacedText]]:
     """Group the lines that lie between blank ones. An underline or a row of stars counts as blank."""
     text = with_line_feeds(text)
     for line_break in "\x0c\u2028\u2029":
         text = text.replace(line_break, "\n")
-    block: list[_Line] = []
+    block: list[_PlacedText] = []
     end = -1
     for whole in text.split("\n"):
         end += len(whole) + 1
@@ -77,7 +82,7 @@ def _blocks(text: str) -> Iterator[list[_Line]]:
         yield block
 
 
-def _add_runs(block: list[_Line], runs: list[_Run]) -> None:
+def _add_runs(block: list[_PlacedText], runs: list[_Run]) -> None:
     """Join a block's wrapped lines, and append the resulting runs."""
     start, line = block[0]
     run = _Run(start, start + len(line), _marker_length(line), after_blank=True)

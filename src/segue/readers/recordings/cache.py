@@ -19,7 +19,8 @@ from segue.errors import InputError, OptionName, warn
 from segue.readers.inputs import Input
 from segue.readers.recordings.whisper import transcribe
 from segue.readers.recordings.whisper_models import WhisperChoice
-from segue.readers.transcripts.cues import Cue, SkippedCues, assemble
+from segue.readers.transcripts.assembly import assemble
+from segue.readers.transcripts.cues import Cue, SkippedCues
 from segue.support.cache import cache_folder, keep
 from segue.support.files import as_path, encode, opened, shorten
 from segue.support.media import content_hash

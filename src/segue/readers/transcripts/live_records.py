@@ -9,7 +9,8 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from segue.errors import InputError
-from segue.readers.transcripts.cues import Cue, SkippedCues, cleaned
+from segue.readers.transcripts.assembly import cleaned
+from segue.readers.transcripts.cues import Cue, SkippedCues
 from segue.readers.transcripts.fields import END, START, field_name
 from segue.readers.transcripts.records import RecordReader, in_seconds, is_speech
 from segue.readers.transcripts.speakers import with_live_speakers

@@ -35,7 +35,7 @@ def read_lrc(text: str, skipped: SkippedCues) -> Iterator[Cue]:
             if tag[1].lower() == "offset" and re.fullmatch(r"[+-]?\d{1,9}", tag[2].strip()):
                 advance = int(tag[2]) / 1000  # a positive offset shows the words sooner
         elif line:
-            skipped.add(f"line {number}", f"{shorten(line, 40)} does not start with a time")
+            skipped.add(f"line {number}", f"{shorten(line, 40)} does not start with a time", line)
     lines.sort(key=lambda line: line[0])
     cues: list[Cue] = []
     for cue in (cue for _, words in lines for cue in words):

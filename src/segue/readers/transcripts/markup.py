@@ -14,7 +14,8 @@ _IMAGE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()]*+\)(?:\{[^{}]{0,200}\}?)?")  # 
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]{0,20}\]){1,200}+)\]\((?:[^()\s]|\([^()\s]{0,80}\))*+\)")
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|__)(?=[^\s*_])([^*]{1,300}?)(?:(?<=\S)\1(?![^\W_])|(?<=:) ?\1)")
 _ESCAPE = re.compile(r"""\\([\[\]().!#*_+<>=~&'"$@|-]|$)""")  # a backslash at the end breaks the line
-_ANCHOR_OR_COLOUR = re.compile(r"\s?\{#[^{}\s]{1,80}\}|\x1b\[[\d;]{0,20}[A-Za-z]")
+_ANCHOR = re.compile(r"\s?\{#[^{}\s]{1,80}\}")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]{0,40}[A-Za-z]")
 
 
 def lines_of(text: str) -> list[str]:
@@ -32,6 +33,11 @@ def without_tags(text: str) -> str:
     return _TAG.sub("", text)
 
 
+def without_terminal_codes(text: str) -> str:
+    """Remove the codes that colour a terminal's text or move its cursor."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+
+
 def caption_text(text: str) -> str:
     """Give a caption's words without its tags and character references."""
     if "<" in text or "{" in text:
@@ -41,14 +47,15 @@ def caption_text(text: str) -> str:
 
 def without_markdown(line: str) -> str:
     """Remove images, emphasis, escapes and terminal colours from a line. A link leaves its text."""
+    line = without_terminal_codes(line)
     if "](" in line:
         line = _LINK.sub(_link_text, _IMAGE.sub("", line))
     if "*" in line or "__" in line:
         line = _EMPHASIS.sub(r"\2", line)
     if "\\" in line:
         line = _ESCAPE.sub(r"\1", line)
-    if "{#" in line or "\x1b" in line:
-        line = _ANCHOR_OR_COLOUR.sub("", line)
+    if "{#" in line:
+        line = _ANCHOR.sub("", line)
     return caption_text(line).replace("\n", " ").strip()
 
 

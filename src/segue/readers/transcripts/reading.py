@@ -7,7 +7,8 @@ from typing import Any
 
 from segue.document import Document
 from segue.readers.inputs import Input
-from segue.readers.transcripts.cues import Cue, SkippedCues, assemble, check_count
+from segue.readers.transcripts.assembly import assemble
+from segue.readers.transcripts.cues import Cue, SkippedCues, check_count
 from segue.readers.transcripts.markup import lines_of
 from segue.readers.transcripts.signatures import unfenced
 from segue.results.json_reading import parse_json

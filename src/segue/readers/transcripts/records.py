@@ -146,7 +146,7 @@ class RecordReader:
             record = Record(item)
             return record.get(CHANNEL), self._cues(record, None, 0)
         except FAULTS:
-            self._skipped.add(place, f"{shorten(item, 50)} lacks its text or a valid time")
+            self._skipped.add(place, f"{shorten(item, 50)} lacks its text or a valid time", str(item))
             return None, []
 
     def _time(self, record: Record, names: Iterable[str]) -> float | None:

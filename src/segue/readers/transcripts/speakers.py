@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from segue.readers.transcripts.cues import Cue
+from segue.text.sentences import ends_sentence
 
 # Labels of forms and reference pages, which come back as speakers' names do.
 FIELD_LABELS = frozenset(
@@ -91,13 +92,23 @@ def are_names(candidates: Sequence[str]) -> bool:
 def with_name_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
     """Take each cue's first line as its speaker, if the cues are laid out so, as in older Teams exports."""
     parts = [cue.text.strip().partition("\n") for cue in cues]
-    if not are_names([first if rest else "" for first, _, rest in parts]):
+    # In a short meeting no one may speak twice. Every cue must then open with a full name, above a sentence.
+    are_full_names = len(parts) > 1 and all(_is_full_name(first) and _is_sentence(rest) for first, _, rest in parts)
+    if not are_full_names and not are_names([first if rest else "" for first, _, rest in parts]):
         return cues
     names = {first for first, _, rest in parts if rest and (is_name_line(first) or len(first.split()) <= 3)}
     return [
         replace(cue, text=rest, speaker=first) if first in names else cue
         for cue, (first, _, rest) in zip(cues, parts, strict=True)
     ]
+
+
+def _is_full_name(line: str) -> bool:
+    return is_name_line(line) and " " in line and not line.isupper() and not ends_sentence(line)
+
+
+def _is_sentence(text: str) -> bool:
+    return bool(text) and not text[0].islower() and ends_sentence(text)
 
 
 def with_speakers(cues: Iterable[Cue]) -> Iterator[Cue]:

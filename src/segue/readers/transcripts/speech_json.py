@@ -1,11 +1,12 @@
 """Finds the list of timed records in the JSON of a speech-to-text service, of Podcasting 2.0, or of YouTube."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from segue.errors import InputError
+from segue.errors import InputError, warn
 from segue.readers.inputs import UnknownFormatError
 from segue.readers.transcripts.columns import name_columns
 from segue.readers.transcripts.cues import Cue, SkippedCues
@@ -13,12 +14,18 @@ from segue.readers.transcripts.fields import CHANNEL, START
 from segue.readers.transcripts.markup import caption_text
 from segue.readers.transcripts.records import FAULTS, Record, is_speech, read_records, with_punctuation
 from segue.readers.transcripts.speakers import with_speakers
+from segue.readers.transcripts.timeline import delayed, end_of
 from segue.support.files import shorten
 
 # A service often gives the same speech in several lists. These are the best, in order.
 _PREFERRED = "channels transcripts segments transcription items chunks words monologues recognizedPhrases".split()
 # What services work out from the speech is not the speech.
-_ANALYSES = ("chapter", "summar", "entit", "topic", "sentiment", "highlight", "intent", "categor", "safety", "search")
+_ANALYSES = re.compile(
+    r"(?:(?<![A-Za-z])|(?=(?-i:[A-Z])))"
+    r"(?:chapter|summar|entit|topic|sentiment|highlight|intent|categor|safety|search)",
+    re.I,
+)
+_ADDRESS = re.compile(r"://|\.[a-z][a-z\d]{1,3}$", re.I)
 _DEEPEST = 6
 _SAMPLED = 20  # records by which a list is judged
 _UNFINISHED = ("queued", "processing", "in_progress", "running", "notstarted")
@@ -31,7 +38,38 @@ class _List(NamedTuple):
 
 
 def read_speech_json(data: Any, skipped: SkippedCues) -> list[Cue]:
-    """Read the speech in parsed JSON, or say what the JSON is instead."""
+    """Read the speech in parsed JSON, or say what the JSON is instead. A batch's recordings follow one another."""
+    recordings = _batch(data)
+    if len(recordings) < 2:
+        return _read_recording(next(iter(recordings.values()), data), skipped)
+    cues: list[Cue] = []
+    for address, result in recordings.items():
+        try:
+            own = _read_recording(result, skipped)
+        except InputError as error:
+            skipped.add(address, str(error).removeprefix(f"{skipped.name}: ").partition(";")[0], address)
+            continue
+        offset = max(map(end_of, cues), default=0.0)
+        own[:1] = [replace(cue, turn=True, heading=(1, address.rpartition("/")[2])) for cue in own[:1]]
+        cues += [cue if cue.start is None else delayed(cue, offset) for cue in own]
+    warn(
+        f"{skipped.name}: holds {len(recordings)} recordings, which were read in turn, each under its name and with "
+        "its times carried on from the one before; for exact times, transcribe each to a file of its own"
+    )
+    return cues
+
+
+def _batch(data: Any, depth: int = 0) -> dict[str, Any]:
+    """Find results that are listed under the names or addresses of their recordings, as Google's batches are."""
+    if not isinstance(data, dict) or depth > 2:
+        return {}
+    if data and all(_ADDRESS.search(key) and isinstance(value, dict | list) for key, value in data.items()):
+        return data
+    wrapped = (data[key] for key in ("response", "results") if key in data)
+    return next(filter(None, (_batch(inner, depth + 1) for inner in wrapped)), {})
+
+
+def _read_recording(data: Any, skipped: SkippedCues) -> list[Cue]:
     lists = list(_lists("segments", data, {}, 0))
     try:
         for found in lists:
@@ -57,7 +95,7 @@ def read_speech_json(data: Any, skipped: SkippedCues) -> list[Cue]:
 
 def _lists(key: str, value: Any, parent: dict[str, Any], depth: int) -> Iterator[_List]:
     """Walk through objects, and through short lists of wrappers, giving each list with the key that it is under."""
-    if depth > _DEEPEST or any(word in key.lower() for word in _ANALYSES):
+    if depth > _DEEPEST or _ANALYSES.search(key):
         return
     if isinstance(value, dict):
         for name, inner in value.items():
@@ -141,6 +179,8 @@ def _explain(data: Any, name: str) -> None:
         raise InputError(f"{name}: is a transcription job that failed ({reason}); run the job again")
     if status in _UNFINISHED:
         raise InputError(f"{name}: is a transcription job that is not finished ({status}); fetch it again when it is")
+    if isinstance(stored := job.get(["cloudstorageresult"]), dict):
+        raise InputError(f"{name}: only says where its transcript is stored; fetch {shorten(stored.get('uri'), 300)}")
     if data.get("chapters"):
         raise InputError(
             f"{name}: is a list of chapters, not a transcript; convert or embed it with `segue chapters`, or pass "
@@ -161,7 +201,7 @@ def _youtube_events(events: list[Any], skipped: SkippedCues) -> Iterator[Cue]:
                 pieces = [{"utf8": "".join(piece.get("utf8", "") for piece in event["segs"])}]
             starts = [start + piece.get("tOffsetMs", 0) / 1000 for piece in pieces]
         except FAULTS:
-            skipped.add(f"event {number}", f"{shorten(event, 50)} lacks its text or a valid time")
+            skipped.add(f"event {number}", f"{shorten(event, 50)} lacks its text or a valid time", str(event))
             continue
         for piece, word_start, word_end in zip(pieces, starts, [*starts[1:], end], strict=True):
             yield Cue(caption_text(piece["utf8"]), word_start, word_end)

@@ -34,7 +34,7 @@ INLINE_STAMP = re.compile(rf"\[({_CLOCK})\]|\((\d\d?:\d\d:\d\d)\)|#(\d\d:\d\d:\d
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     """A line that is not empty. Only a line with a time stamp has its speaker split off."""
 
     number: int
@@ -48,7 +48,7 @@ class Line(NamedTuple):
     is_time_of_day: bool = False  # whether its stamp is known to come from the clock on the wall
 
 
-def parse_line(number: int, raw: str) -> Line | None:
+def parse_line(number: int, raw: str) -> TypedLine | None:
     """Parse a line, or give None if it is empty or is an exporter's own remark."""
     raw = raw.strip().lstrip("\ufeff")
     if not raw or NOT_SPEECH.match(raw):
@@ -60,18 +60,18 @@ def parse_line(number: int, raw: str) -> Line | None:
     if not text or NOT_SPEECH.match(text):
         return None
     if ended := ENDED.fullmatch(text):
-        return Line(number, "", end=parse_time(ended[1]), is_footer=True)
+        return TypedLine(number, "", end=parse_time(ended[1]), is_footer=True)
     plain = _with_plain_stamp(text)
-    line = _with_leading_stamp(number, plain) or _with_stamp_after_name(number, plain) or Line(number, text)
+    line = _with_leading_stamp(number, plain) or _with_stamp_after_name(number, plain) or TypedLine(number, text)
     return line._replace(heading_level=level) if level and line.words else line
 
 
-def as_name_and_stamp(line: Line) -> Line | None:
+def as_name_and_stamp(line: TypedLine) -> TypedLine | None:
     """Read a line as any few words and a time. Only the lines around it can show that it is not a sentence."""
     match = _NAME_AND_STAMP.fullmatch(line.words) if line.words[-1:].isdigit() else None
     if not match or len(match[1].split()) > 4:
         return None
-    return Line(line.number, "", parse_time(match[2]), speaker=match[1])
+    return TypedLine(line.number, "", parse_time(match[2]), speaker=match[1])
 
 
 def _with_plain_stamp(text: str) -> str:
@@ -89,19 +89,19 @@ def _with_plain_stamp(text: str) -> str:
     return text
 
 
-def _stamped(number: int, match: re.Match[str], words: str, speaker: str | None) -> Line:
+def _stamped(number: int, match: re.Match[str], words: str, speaker: str | None) -> TypedLine:
     start, end = parse_time(match["start"]), parse_time(match["end"]) if match["end"] else None
     if match["meridiem"]:
         if match["start"].count(":") == 1:  # hours and minutes
             start *= 60
         start, end = start % 43200 + (43200 if match["meridiem"] in "pP" else 0), None
     is_machine_made = (match["joint"] or "").endswith(">") or re.search(r"[.,]", match["start"]) is not None
-    return Line(
+    return TypedLine(
         number, words, start, end, speaker, is_machine_made=is_machine_made, is_time_of_day=bool(match["meridiem"])
     )
 
 
-def _with_leading_stamp(number: int, text: str) -> Line | None:
+def _with_leading_stamp(number: int, text: str) -> TypedLine | None:
     if not (match := _LEADING.match(text)):
         return None
     rest = text[match.end() :]
@@ -122,7 +122,7 @@ def _end_of_separator(text: str, position: int) -> int:
     return separator.end() if separator else position
 
 
-def _with_stamp_after_name(number: int, text: str) -> Line | None:
+def _with_stamp_after_name(number: int, text: str) -> TypedLine | None:
     if not re.search(r"\d:\d\d", text[:110]) or not (match := _AFTER_NAME.match(text)):
         return None
     name, words = (match["bracketed"] or match["name"]).strip(), text[match.end() :]

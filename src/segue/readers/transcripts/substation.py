@@ -32,7 +32,7 @@ def read_substation(text: str, skipped: SkippedCues) -> Iterator[Cue]:
                 start, end = parse_time(event["start"]), parse_time(event["end"])
                 cues.append(Cue(_spoken(event["text"]), start, end, event.get("name") or event.get("actor")))
             else:
-                skipped.add(f"line {number}", "the dialogue lacks its times or its text")
+                skipped.add(f"line {number}", "the dialogue lacks its times or its text", raw)
     cues.sort(key=lambda cue: cue.start or 0.0)
     return with_speakers(_without_layers(cues))
 

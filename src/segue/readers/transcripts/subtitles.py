@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from segue.readers.transcripts.cues import Cue, SkippedCues
-from segue.readers.transcripts.markup import LINE_BREAK, lines_of, unescape, without_tags
+from segue.readers.transcripts.markup import LINE_BREAK, lines_of, unescape, without_tags, without_terminal_codes
 from segue.readers.transcripts.repeats import WORD_TIME, Caption, Style, without_highlights, without_repeats
 from segue.readers.transcripts.signatures import TIMING_LINE
 from segue.readers.transcripts.speakers import with_live_speakers, with_name_lines, with_speakers
@@ -60,7 +60,7 @@ class _Parser:
 
     def captions(self, lines: Iterable[str]) -> Iterator[Caption]:
         for number, raw in enumerate(lines, 1):
-            line = raw.strip().lstrip("\ufeff")
+            line = without_terminal_codes(raw).strip().lstrip("\ufeff")
             timing = TIMING_LINE.match(line)
             if timing and not (":" in timing["start"] or "." in timing["start"] or self._is_webvtt):
                 timing = None
@@ -77,6 +77,7 @@ class _Parser:
                 self._is_damaged = timing is None
             elif line.startswith("WEBVTT") and not self._group:  # a stream in segments repeats its header
                 self._is_webvtt = True
+                self._skipped.omit("text above the first cue", line.removeprefix("WEBVTT"))
                 if self._current:
                     yield self._current
                 self._current = None
@@ -98,13 +99,20 @@ class _Parser:
             is_cue_name = self._after_blank and self._is_webvtt and len(group) == 1
             if is_cue_name or _IDENTIFIER.fullmatch(group[-1]):
                 group.pop()
-        if not group or self._is_damaged or (self._after_blank and _COMMENT.match(group[0])):
+        if not group:
             return
-        if self._after_blank and group[0].isdigit():
+        text = without_tags(" ".join(group))
+        if self._is_damaged:
+            self._skipped.omit("damaged cue", text)
+        elif self._after_blank and (comment := _COMMENT.match(group[0])):
+            self._skipped.omit("comment", text[comment.end() :] if text.startswith("NOTE") else "")
+        elif self._after_blank and group[0].isdigit():
             if self._has_captions or len(group) > 1:
-                self._skipped.add(f"line {self._group_line}", f"cue {group[0][:12]} has no valid time line")
+                self._skipped.add(f"line {self._group_line}", f"cue {group[0][:12]} has no valid time line", text)
         elif self._current is not None:
             self._current.lines += group
+        else:
+            self._skipped.omit("text above the first cue", text)
 
 
 def _cues(caption: Caption) -> Iterator[Cue]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from segue.readers.transcripts.columns import name_columns
 from segue.readers.transcripts.cues import Cue, SkippedCues
-from segue.readers.transcripts.fields import DURATION, END, SPEAKER, START, TEXT, field_name
+from segue.readers.transcripts.fields import CHANNEL, DURATION, END, SPEAKER, START, TEXT, field_name
 from segue.readers.transcripts.markup import lines_of, without_markdown
 from segue.readers.transcripts.records import is_speech, read_records
 from segue.readers.transcripts.times import are_appointments
@@ -17,6 +17,11 @@ from segue.support.files import shorten
 _TITLE_LINES = 6  # that may stand above the header
 _LONGEST_CELL = 50  # lines
 _SAMPLED_ROWS = 12  # from which the columns of a table without a header are worked out
+# Columns that recognisers and annotators add to a transcript.
+_ABOUT_SPEECH = re.compile(
+    r"(?:\b|_|(?-i:(?=I)))id$|uuid|file|path|audio|lang|sentiment|emotion|speaker|role|gender|style|type|token|words",
+    re.I,
+)
 
 
 class _Header(NamedTuple):
@@ -112,8 +117,25 @@ def is_table(sample: str, is_named_table: bool) -> bool:
     texts = [row.get(header.names[header.text_column], "") for row in rows]
     if 2 * sum(any(map(str.isalpha, text)) for text in texts) < sum(map(bool, texts)):
         return False  # a series of measurements, under `time,value`
+    if _has_other_content(rows, header):
+        return False
     fitting = sum(is_speech(row) if header.is_timed else len(row) == len(header.names) for row in rows)
     return 2 * fitting >= len(rows)
+
+
+def _other_columns(rows: list[dict[str, str]], header: _Header) -> dict[str, list[str]]:
+    """Give the cells that hold words, for each column that is not of the speech, its times or its speakers."""
+    known = (*START, *END, *DURATION, *SPEAKER, *CHANNEL)
+    names = [name for name in header.names if name != header.names[header.text_column]]
+    others = [name for name in names if field_name(name)[0] not in known]
+    return {name: [cell for row in rows if any(map(str.isalpha, cell := row.get(name, "")))] for name in others}
+
+
+def _has_other_content(rows: list[dict[str, str]], header: _Header) -> bool:
+    """Say whether a transcript would lose content: a column whose words mostly differ, or two whose words vary."""
+    columns = [cells for name, cells in _other_columns(rows, header).items() if not _ABOUT_SPEECH.search(name)]
+    varied = [cells for cells in columns if len(set(cells)) > 1]
+    return len(varied) > 1 or any(2 * len(set(cells)) > len(cells) for cells in varied)
 
 
 def read_table(text: str, skipped: SkippedCues) -> list[Cue]:
@@ -123,11 +145,15 @@ def read_table(text: str, skipped: SkippedCues) -> list[Cue]:
         skipped.add("line 1", "no header names the columns, as `start,end,text` does")
         return []
 
-    def records() -> Iterator[tuple[str, dict[str, str]]]:
-        for number, cells in _rows(lines, header):
-            if len(cells) > 1:
-                yield f"line {number}", dict(zip_longest(header.names, cells, fillvalue=""))
-            else:
-                skipped.add(f"line {number}", f"{shorten(lines[number - 1], 40)} lacks a valid start or end")
-
-    return read_records(records(), skipped)
+    skipped.omit("text above the first cue", " ".join(line.strip(",;") for line in lines[: max(0, header.row)]))
+    records = {}
+    for number, cells in _rows(lines, header):
+        if len(cells) > 1:
+            records[f"line {number}"] = dict(zip_longest(header.names, cells, fillvalue=""))
+        else:
+            line = lines[number - 1]
+            skipped.add(f"line {number}", f"{shorten(line, 40)} lacks a valid start or end", line)
+    for name, cells in _other_columns(list(records.values()), header).items():
+        if cells:
+            skipped.omit("other column", f"{name}: {', '.join(dict.fromkeys(cells))}")
+    return read_records(records.items(), skipped)

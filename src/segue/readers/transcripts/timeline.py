@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from segue.errors import warn
+from segue.readers.transcripts.cues import Cue
 from segue.readers.transcripts.times import as_clock
 from segue.support.arrays import Floats
-
-if TYPE_CHECKING:
-    from segue.readers.transcripts.cues import Cue
 
 _LEAST_SETBACK = 10.0  # seconds; a smaller step back is an overlap
 _FASTEST, _SLOWEST = 10.0, 0.05  # words a second, over a whole transcript
@@ -18,7 +15,7 @@ _LATE_START = 3600.0
 _LONGEST_GAP = 3 * 3600.0  # from one cue to the next
 
 
-def in_order(cues: Sequence["Cue"], name: str) -> list["Cue"]:
+def in_order(cues: Sequence[Cue], name: str) -> list[Cue]:
     """Sort cues by their start. Where the clock restarts, the file's order holds and the times are carried on."""
     runs: list[list[Cue]] = []  # the cues of a run stay together
     for cue in cues:
@@ -40,17 +37,17 @@ def in_order(cues: Sequence["Cue"], name: str) -> list["Cue"]:
     return [cue for run in runs for cue in run]
 
 
-def end_of(cue: "Cue") -> float:
+def end_of(cue: Cue) -> float:
     """Give the latest time that a cue states."""
     return max(cue.start or 0.0, cue.end or 0.0)
 
 
-def delayed(cue: "Cue", seconds: float) -> "Cue":
+def delayed(cue: Cue, seconds: float) -> Cue:
     """Move a cue later."""
     return replace(cue, start=(cue.start or 0.0) + seconds, end=None if cue.end is None else cue.end + seconds)
 
 
-def returns_to_zero(previous: "Cue", cue: "Cue") -> bool:
+def returns_to_zero(previous: Cue, cue: Cue) -> bool:
     """Say whether a cue's time falls back to near the start of the clock."""
     before, start = previous.start or 0.0, cue.start or 0.0
     return start < before and start <= max(2.0, before / 10) and end_of(previous) - start >= _LEAST_SETBACK
@@ -64,7 +61,7 @@ def warn_of_restart(name: str, time: float) -> None:
     )
 
 
-def _restarts(runs: Sequence[Sequence["Cue"]]) -> set[int]:
+def _restarts(runs: Sequence[Sequence[Cue]]) -> set[int]:
     """Find the runs at which the clock restarts, as opposed to one misplaced cue or a list ordered by speaker."""
     restarts = set()
     speakers: set[str | None] = set()  # those heard since the time last went back

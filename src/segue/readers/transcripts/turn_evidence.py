@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from segue.errors import warn
 from segue.readers.transcripts.speakers import is_field_label, label
-from segue.readers.transcripts.stamps import Line
+from segue.readers.transcripts.stamps import TypedLine
 from segue.readers.transcripts.turns import TIME_OF_DAY, first_spoken_row, speaker_names, turn_of
 from segue.readers.transcripts.typed_lines import SLOWEST_SPEECH, are_titles, parse_page
 from segue.text.characters import count_words
@@ -42,7 +42,7 @@ def is_transcript(text: str, name: str, suffix: str) -> bool:
     is_mostly_speech = _size(notes) <= _size(lines) / (1 if stamped else 2)
     if is_mostly_speech and _is_dialogue(lines, first, names, is_markdown) and not _is_data(text, names):
         return True
-    if not stamped or _is_log(stamped) or is_timetable(stamped):
+    if not stamped or _is_log(stamped) or is_timetable(stamped) or _are_numbers(stamped):
         return False
     if is_mostly_speech and _has_stamps_throughout(lines, first, stamped):
         return True
@@ -54,23 +54,23 @@ def is_transcript(text: str, name: str, suffix: str) -> bool:
     return False
 
 
-def _size(lines: Sequence[Line]) -> int:
+def _size(lines: Sequence[TypedLine]) -> int:
     """Count the characters of some lines, with a few for each time stamp."""
     return sum(len(line.words) + (8 if line.start is not None else 0) for line in lines)
 
 
-def _is_log(stamped: Sequence[Line]) -> bool:
+def _is_log(stamped: Sequence[TypedLine]) -> bool:
     entries = sum(bool(_LOG_ENTRY.search(f"{line.speaker or ''} {line.words[:100]}".lstrip())) for line in stamped)
     return 2 * entries >= len(stamped) and not any(line.end for line in stamped)
 
 
-def _are_appointments(stamped: Sequence[Line]) -> bool:
+def _are_appointments(stamped: Sequence[TypedLine]) -> bool:
     """Say whether every stamp is a time of day on a multiple of five minutes, as in a programme of talks."""
     minutes = [(line.start or 0.0) / (60 if line.is_time_of_day else 1) for line in stamped]
     return all(minute % 5 == 0 and 5 * 60 <= minute <= 24 * 60 for minute in minutes)
 
 
-def is_timetable(stamped: Sequence[Line]) -> bool:
+def is_timetable(stamped: Sequence[TypedLine]) -> bool:
     """An agenda or a diary gives hours and minutes, which read as a recording that starts between 5:00 and 24:00."""
     starts = [line.start or 0.0 for line in stamped]
     if any(line.is_machine_made for line in stamped):
@@ -82,13 +82,20 @@ def is_timetable(stamped: Sequence[Line]) -> bool:
     return _are_appointments(stamped) or 2 * sum(bool(line.words) for line in stamped) > len(stamped)
 
 
-def _is_sparse(lines: Sequence[Line], stamped: Sequence[Line]) -> bool:
+def _are_numbers(stamped: Sequence[TypedLine]) -> bool:
+    """Rules and verses are numbered 1:10, 1:11, 1:12. As times, those would leave a second for each line's words."""
+    steps = [(line, (after.start or 0) - (line.start or 0)) for line, after in pairwise(stamped)]
+    counted = [line for line, step in steps if step == 1 and not line.is_machine_made and not line.speaker]
+    return 2 * len(counted) > len(steps) and sum(count_words(line.words) for line in counted) > 6 * len(counted)
+
+
+def _is_sparse(lines: Sequence[TypedLine], stamped: Sequence[TypedLine]) -> bool:
     """Say whether the text between the first stamp and the last is too little to be all that was said."""
     words = sum(count_words(line.words) for line in lines if stamped[0].number <= line.number <= stamped[-1].number)
     return words < SLOWEST_SPEECH * ((stamped[-1].start or 0) - (stamped[0].start or 0))
 
 
-def _has_stamps_throughout(lines: Sequence[Line], first: int, stamped: Sequence[Line]) -> bool:
+def _has_stamps_throughout(lines: Sequence[TypedLine], first: int, stamped: Sequence[TypedLine]) -> bool:
     """Say whether time stamps run through the text, and are not just a few times mentioned in prose."""
     if len(stamped) < 3:
         is_range = stamped[0].is_machine_made and stamped[0].end is not None
@@ -106,7 +113,7 @@ def _has_stamps_throughout(lines: Sequence[Line], first: int, stamped: Sequence[
     return before < most_before and after < max(300, size / 2) and size / len(stamped) < _LONGEST_TURN
 
 
-def _is_dialogue(lines: Sequence[Line], first: int, names: set[str], is_markdown: bool) -> bool:
+def _is_dialogue(lines: Sequence[TypedLine], first: int, names: set[str], is_markdown: bool) -> bool:
     """Say whether a few names, each coming back, open the text's turns from near its start to its end."""
     body = lines[first:]
     turns = {row: turn for row, line in enumerate(body) if (turn := turn_of(line, names))}
@@ -138,7 +145,7 @@ def _is_dialogue(lines: Sequence[Line], first: int, names: set[str], is_markdown
     return after < max(300, _size(body) / 2) and _size(body) / len(turns) < _LONGEST_TURN
 
 
-def _is_structured(lines: Sequence[Line], turns: int) -> bool:
+def _is_structured(lines: Sequence[TypedLine], turns: int) -> bool:
     """Say whether Markdown has so many lists and tables that it is minutes, though people are quoted in them."""
     listed = sum(line.words.startswith(("- ", "* ", "|")) for line in lines)
     return listed > len(lines) / 4 or listed > max(10, turns / 3)
@@ -155,7 +162,7 @@ def _sounds_spoken(words: str) -> bool:
     return count_words(words) >= 4 and (2 * in_lower_case >= len(tokens) or (words.isupper() and len(tokens) > 5))
 
 
-def _is_form(body: Sequence[Line], speakers: dict[int, str]) -> bool:
+def _is_form(body: Sequence[TypedLine], speakers: dict[int, str]) -> bool:
     """The labels of a form or a reference page come once in each section, or always in the same order."""
     labels = [found[0] for line in body if (found := label(line.words))]
     if 2 * sum(map(is_field_label, labels)) >= len(labels):

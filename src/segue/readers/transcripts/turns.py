@@ -12,8 +12,10 @@ from itertools import chain, pairwise
 
 from segue.errors import warn
 from segue.readers.transcripts.cues import WORDS_A_SECOND, Cue, SkippedCues
+from segue.readers.transcripts.exporters import SPELLED_TIME, without_teams_pane
+from segue.readers.transcripts.markup import lines_of, without_markdown
 from segue.readers.transcripts.speakers import is_field_label, is_name_like, label, names_in, split_turns
-from segue.readers.transcripts.stamps import INLINE_STAMP, Line
+from segue.readers.transcripts.stamps import INLINE_STAMP, TypedLine
 from segue.readers.transcripts.times import parse_time
 from segue.readers.transcripts.typed_lines import parse_page
 from segue.support.files import shorten
@@ -26,7 +28,7 @@ _INLINE_TIME_OF_DAY = re.compile(r"(?<!\S)\[?([012]\d:[0-5]\d:[0-5]\d)\]?(?!\S)"
 _TITLE_CHARACTERS = 300  # above the first turn, which may be left out without a warning
 
 
-def speaker_names(lines: Sequence[Line]) -> set[str]:
+def speaker_names(lines: Sequence[TypedLine]) -> set[str]:
     """Pick the labels that name speakers. Where the stamps carry the names, a label must be one of those."""
     stamped = [line for line in lines if line.start is not None]
     named = {line.speaker for line in stamped if line.speaker}
@@ -34,7 +36,9 @@ def speaker_names(lines: Sequence[Line]) -> set[str]:
         labels = Counter(found[0] for line in lines if (found := label(line.words)))
         return named | {name for name, uses in labels.items() if uses > 2 and is_name_like(name)} - _fields(labels)
     spoken = [line.words for line in lines if line.words and not line.heading_level]
-    opening = [line.words or after.words for line, after in pairwise([*lines, Line(0, "")]) if line.start is not None]
+    opening = [
+        line.words or after.words for line, after in pairwise([*lines, TypedLine(0, "")]) if line.start is not None
+    ]
     names = names_in(spoken) | names_in([words for words in opening if words])
     return named | names - _fields(names)
 
@@ -43,7 +47,7 @@ def _fields(labels: Iterable[str]) -> set[str]:
     return {name for name in labels if is_field_label(name)}
 
 
-def turn_of(line: Line, names: Collection[str]) -> tuple[str, str] | None:
+def turn_of(line: TypedLine, names: Collection[str]) -> tuple[str, str] | None:
     """Give the speaker and the words, if the line opens a named turn."""
     if line.speaker:
         return line.speaker, line.words
@@ -51,7 +55,7 @@ def turn_of(line: Line, names: Collection[str]) -> tuple[str, str] | None:
     return found if found and found[0] in names else None
 
 
-def first_spoken_row(lines: Sequence[Line], names: Collection[str]) -> int:
+def first_spoken_row(lines: Sequence[TypedLine], names: Collection[str]) -> int:
     """Find where the speech starts: at the first stamp, or at the first turn that is not a line such as `Host: Ann`."""
     uses = Counter(turn[0] for line in lines if (turn := turn_of(line, names)))
     for row, line in enumerate(lines):
@@ -63,7 +67,7 @@ def first_spoken_row(lines: Sequence[Line], names: Collection[str]) -> int:
     return 0
 
 
-def _is_date_line(lines: Sequence[Line], row: int) -> bool:
+def _is_date_line(lines: Sequence[TypedLine], row: int) -> bool:
     """A header such as "May 4, 2021, 4:00PM" or Otter's "Tue, 5/4 • 45:12" looks like a name and a stamp."""
     line = lines[row]
     later = next((other for other in lines[row + 1 : row + 50] if other.start is not None), None)
@@ -91,12 +95,25 @@ def read_turns(text: str, skipped: SkippedCues) -> list[Cue]:
     # The heading just above the speech opens its first section, if there are later sections.
     if above and above[-1].heading_level and any(line.heading_level for line in body):
         body = [above[-1], *body]
+    _list_other_lines(text, body, names, skipped)
     cues = list(cues_of(_from_recording_start(body), names, skipped))
     ended = next((line.end for line in reversed(body) if line.is_footer), None)
     return [part for cue in _interpolated(cues, ended) for part in split_turns(cue)]
 
 
-def _from_recording_start(lines: list[Line]) -> list[Line]:
+def _list_other_lines(text: str, body: Sequence[TypedLine], names: Collection[str], skipped: SkippedCues) -> None:
+    """List every line that holds words and is neither speech, nor a speaker's name, nor a time."""
+    read = {line.number for line in body if not line.is_footer}
+    first = min(read, default=0)
+    for number, raw in enumerate(without_teams_pane(lines_of(text)), 1):
+        if number in read or not any(map(str.isalpha, raw)):
+            continue
+        words = without_markdown(raw.strip()).lstrip("# ")
+        if words.rstrip(":：") not in names and not SPELLED_TIME.fullmatch(words):
+            skipped.omit("text above the first turn" if number < first else "exporter's remark", words)
+
+
+def _from_recording_start(lines: list[TypedLine]) -> list[TypedLine]:
     """Count times of day from the first of them, across noon or midnight."""
     first = next((line for line in lines if line.start is not None), None)
     if first is None or first.start is None or not (first.is_time_of_day or first.start >= TIME_OF_DAY):
@@ -112,20 +129,22 @@ def _from_recording_start(lines: list[Line]) -> list[Line]:
     return moved
 
 
-def _split_at_times_of_day(line: Line) -> list[Line]:
+def _split_at_times_of_day(line: TypedLine) -> list[TypedLine]:
     """Split a line at the stamps inside it. Zoom runs captions together so when it does not know who speaks."""
     opening, *later = _INLINE_TIME_OF_DAY.split(line.words)
     pairs = zip(later[::2], later[1::2], strict=True)
-    return [line._replace(words=opening), *(Line(line.number, words, parse_time(time)) for time, words in pairs)]
+    return [line._replace(words=opening), *(TypedLine(line.number, words, parse_time(time)) for time, words in pairs)]
 
 
-def cues_of(lines: Iterable[Line], names: Collection[str], skipped: SkippedCues) -> Iterator[Cue]:
+def cues_of(lines: Iterable[TypedLine], names: Collection[str], skipped: SkippedCues) -> Iterator[Cue]:
     """Start a cue at each stamp, turn and heading. Only a cue that starts at a stamp has a time."""
     cue, texts = Cue(""), list[str]()
     for line in lines:
         turn = turn_of(line, names)
         if line.start is None and _BROKEN_RANGE.match(line.words):
-            skipped.add(f"line {line.number}", f"{shorten(line.words, 40)} does not start with two valid times")
+            skipped.add(
+                f"line {line.number}", f"{shorten(line.words, 40)} does not start with two valid times", line.words
+            )
             continue
         speaker, words = turn or (None, line.words)
         heading = (line.heading_level, words) if line.heading_level and not turn else None
@@ -136,6 +155,8 @@ def cues_of(lines: Iterable[Line], names: Collection[str], skipped: SkippedCues)
                 yield replace(cue, text="\n".join(texts))
                 cue, texts = Cue(""), []
             # A stamp, a name and a heading on lines of their own all belong to the words that follow.
+            if heading and cue.heading:
+                skipped.omit("heading with no speech below it", cue.heading[1])
             if line.start is not None:
                 cue = replace(cue, start=line.start, end=line.end)
             cue = replace(cue, speaker=speaker or cue.speaker, heading=heading or cue.heading)
@@ -152,6 +173,8 @@ def cues_of(lines: Iterable[Line], names: Collection[str], skipped: SkippedCues)
                 texts.append(piece)
     if texts:
         yield replace(cue, text="\n".join(texts))
+    elif cue.heading:
+        skipped.omit("heading with no speech below it", cue.heading[1])
 
 
 def _interpolated(cues: list[Cue], ended: float | None) -> list[Cue]:

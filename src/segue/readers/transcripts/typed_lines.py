@@ -8,7 +8,7 @@ from typing import NamedTuple
 from segue.readers.transcripts import exporters
 from segue.readers.transcripts.markup import lines_of
 from segue.readers.transcripts.speakers import NAME, are_names, is_name_like, is_name_line, label
-from segue.readers.transcripts.stamps import Line, as_name_and_stamp, parse_line, without_spoken_time
+from segue.readers.transcripts.stamps import TypedLine, as_name_and_stamp, parse_line, without_spoken_time
 from segue.readers.transcripts.times import parse_time
 from segue.text.characters import count_words
 from segue.text.sentences import ends_sentence
@@ -21,8 +21,8 @@ _BRACKETED_NAME = re.compile(rf"\[({NAME})\]\s*(?=[^\s:])")
 class Page(NamedTuple):
     """A text's lines, parted at a heading such as "Transcript". Without one, there are no notes."""
 
-    notes: list[Line]
-    lines: list[Line]
+    notes: list[TypedLine]
+    lines: list[TypedLine]
 
 
 def parse_page(text: str) -> Page:
@@ -30,7 +30,7 @@ def parse_page(text: str) -> Page:
     hidden = 0
     if front_matter := _FRONT_MATTER.match(text):
         hidden = len(lines_of(front_matter[0]))
-    lines: list[Line] = []
+    lines: list[TypedLine] = []
     for number, raw in enumerate(exporters.without_teams_pane(lines_of(text))[hidden:], hidden + 1):
         if line := parse_line(number, raw):
             after_bare_stamp = lines and lines[-1].start is not None and not lines[-1].words and line.start is None
@@ -41,7 +41,7 @@ def parse_page(text: str) -> Page:
     return Page(lines[:first], _without_sign_off(_with_bracketed_names(_with_name_lines(speech))))
 
 
-def are_titles(stamped: Sequence[Line]) -> bool:
+def are_titles(stamped: Sequence[TypedLine]) -> bool:
     """Say whether stamped lines have far too few words for the time that they span, as a list of chapters has."""
     if len(stamped) < 3 or any(line.speaker or line.is_machine_made or not line.words for line in stamped):
         return False
@@ -52,7 +52,7 @@ def are_titles(stamped: Sequence[Line]) -> bool:
     return words < SLOWEST_SPEECH * ((stamped[-1].start or 0) - (stamped[0].start or 0))
 
 
-def _row_below_notes(lines: Sequence[Line]) -> int:
+def _row_below_notes(lines: Sequence[TypedLine]) -> int:
     """Find the row below a heading such as "Transcript", unless the speech has begun above it. Otherwise give 0."""
     for row, line in enumerate(lines):
         if line.start is None and len(line.words) < 50 and exporters.TRANSCRIPT_HEADING.fullmatch(line.words):
@@ -63,22 +63,22 @@ def _row_below_notes(lines: Sequence[Line]) -> int:
     return 0
 
 
-def _count_turns(lines: Sequence[Line]) -> int:
+def _count_turns(lines: Sequence[TypedLine]) -> int:
     return sum(line.start is not None or label(line.words) is not None for line in lines)
 
 
-def _with_footer(lines: list[Line]) -> list[Line]:
+def _with_footer(lines: list[TypedLine]) -> list[TypedLine]:
     """Read the time in a closing "Transcription ended after 01:03:07", and drop the disclaimer below it."""
     for row in range(max(0, len(lines) - 2), len(lines)):
         line = lines[row]
         if line.is_footer:
             return lines[: row + 1]
         if line.start is None and (ended := exporters.ENDED_IN_ANY_LANGUAGE.fullmatch(line.words)):
-            return [*lines[:row], Line(line.number, "", end=parse_time(ended[1]), is_footer=True)]
+            return [*lines[:row], TypedLine(line.number, "", end=parse_time(ended[1]), is_footer=True)]
     return lines
 
 
-def _without_sign_off(lines: list[Line]) -> list[Line]:
+def _without_sign_off(lines: list[TypedLine]) -> list[TypedLine]:
     """Drop the last line if it is Teams' "Ann Lee stopped transcription" in another language."""
     if len(lines) < 3 or lines[-1].start is not None or not lines[-2].words:
         return lines
@@ -88,7 +88,7 @@ def _without_sign_off(lines: list[Line]) -> list[Line]:
     return lines[:-1] if is_remark and exporters.MENTIONS_TRANSCRIPT.search(words) else lines
 
 
-def _without_contents(lines: list[Line]) -> list[Line]:
+def _without_contents(lines: list[TypedLine]) -> list[TypedLine]:
     """Take the stamps off a timed list of contents that stands above the speech."""
     rows = [row for row, line in enumerate(lines) if line.start is not None]
     if not rows:
@@ -102,10 +102,10 @@ def _without_contents(lines: list[Line]) -> list[Line]:
     goes_on = size < len(rows) and (lines[rows[size]].start or 0) >= (lines[last].start or 0)
     if goes_on or last + 1 == len(lines) or not are_titles(lines[first : last + 1]):
         return lines
-    return [Line(line.number, line.words) if first <= row <= last else line for row, line in enumerate(lines)]
+    return [TypedLine(line.number, line.words) if first <= row <= last else line for row, line in enumerate(lines)]
 
 
-def _with_unusual_names(lines: list[Line]) -> list[Line]:
+def _with_unusual_names(lines: list[TypedLine]) -> list[TypedLine]:
     """Take a line such as `bee keeper 1:20` for the head of a turn, if that is how this text heads its turns."""
     found = {row: head for row, line in enumerate(lines) if line.start is None and (head := as_name_and_stamp(line))}
     if not found:
@@ -127,7 +127,7 @@ def _with_unusual_names(lines: list[Line]) -> list[Line]:
     return settled
 
 
-def _next_starts(lines: Sequence[Line]) -> list[float]:
+def _next_starts(lines: Sequence[TypedLine]) -> list[float]:
     """Give each line the time of the next stamp at or below it, or infinity if there is none."""
     starts, following = [], float("inf")
     for line in reversed(lines):
@@ -136,7 +136,7 @@ def _next_starts(lines: Sequence[Line]) -> list[float]:
     return starts[::-1]
 
 
-def _with_name_lines(lines: list[Line]) -> list[Line]:
+def _with_name_lines(lines: list[TypedLine]) -> list[TypedLine]:
     """Find names that stand alone: after a stamp on its line, on the line below it, or on the line above it."""
     rows = [row for row, line in enumerate(lines) if line.start is not None and not line.speaker]
     for step in (0, 1, -1):
@@ -157,7 +157,7 @@ def _with_name_lines(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _with_bracketed_names(lines: list[Line]) -> list[Line]:
+def _with_bracketed_names(lines: list[TypedLine]) -> list[TypedLine]:
     """Take `[Ann]` after a range of times for the speaker, and not for a note, if nearly every range has one."""
     ranges = [row for row, line in enumerate(lines) if line.end is not None and not line.is_footer]
     names = {row: name for row in ranges if (name := _BRACKETED_NAME.match(lines[row].words)) and is_name_like(name[1])}
