@@ -32,3 +32,15 @@ def test_a_fence_that_is_left_open_ends_with_its_cell():
 def test_damaged_cells_are_refused():
     with pytest.raises(segue.InputError, match="no valid list of notebook cells"):
         segue.parse(notebook({"cell_type": "code", "source": 3}))
+
+
+def test_outputs_that_are_left_out_are_listed():
+    outputs = [
+        {"output_type": "stream", "name": "stderr", "text": "Careful.\n"},
+        {"output_type": "error", "traceback": ["\x1b[31mKeyError\x1b[0m"]},
+        {"output_type": "display_data", "data": {"image/png": "AAAA", "text/plain": "<Figure>"}},
+        {"output_type": "display_data", "data": {"text/html": "<b>Done</b>", "text/plain": "<HTML object>"}},
+    ]
+    document = segue.parse(json.dumps({"cells": [{"cell_type": "code", "source": "go()", "outputs": outputs}]}))
+    assert document.text == "```\ngo()\n```\n\nDone\n"
+    assert [omission.text for omission in document.omissions] == ["Careful.", "KeyError", "<Figure>"]

@@ -45,11 +45,12 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _fit(sample: str, delimiter: str) -> int:
-    """Count the first rows that a delimiter splits into the same number of cells."""
+    """Count the first rows that a delimiter splits into the same number of cells. A stray comma does not count."""
     widths = Counter[int]()
     with suppress(csv.Error):
-        widths.update(len(row) for row in islice(_rows(sample, delimiter), _SAMPLED_ROWS) if len(row) > 1)
-    return max(widths.values(), default=0)
+        widths.update(len(row) for row in islice(_rows(sample, delimiter), _SAMPLED_ROWS) if any(row))
+    agreeing = max((rows for width, rows in widths.items() if width > 1), default=0)
+    return agreeing if 3 * agreeing >= widths.total() or widths[1] < agreeing else 0
 
 
 def write_sheet(rows: Sequence[Row], builder: DocumentBuilder) -> None:

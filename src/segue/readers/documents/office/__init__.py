@@ -39,10 +39,8 @@ def read_office(source: Input, is_insert: bool = False) -> Document:
         raise InputError(f"{source.name}: is encrypted; save a copy without the password") from None
     except anydoc.ResourceLimitError as error:
         raise InputError(f"{source.name}: is too large or too deeply nested ({error}); split the document") from None
-    except anydoc.ConvertError as error:
-        raise InputError(
-            f"{source.name}: cannot be read as an office document ({str(error)[:100]}); save or download it again"
-        ) from None
+    except anydoc.ConvertError:
+        raise InputError(f"{source.name}: is not a whole office document; save or download it again") from None
     if is_insert and prepared.inserts:
         raise InputError(f"{source.name}: has further files inside it; open the document in Word and save it again")
     inserts = [_insert_text(insert, builder) for insert in prepared.inserts]

@@ -1,5 +1,7 @@
 """Prepares an OpenDocument text, presentation or spreadsheet (.odt, .odp, .ods)."""
 
+from collections.abc import Iterable, Iterator
+
 import anydoc
 from lxml import etree
 
@@ -30,6 +32,8 @@ def prepare(package: Package, builder: DocumentBuilder) -> Prepared:
         for margin in roots[0].iterfind("{*}master-styles/*/*"):
             if name_of(margin).startswith(("header", "footer")):
                 builder.omit("running " + name_of(margin)[:6], _text_of(margin))
+    for table in content.iterfind("{*}body/{*}spreadsheet/{*}table"):
+        builder.omit("hidden cells", _empty_hidden_columns(table))
     for element in content.findall("{*}body//*"):
         name, settings = name_of(element), styles.get(attribute(element, "style-name"), {})
         if reason := _OMITTED.get(name) or _hidden_as(element, settings):
@@ -85,6 +89,33 @@ def _hidden_as(element: Element, settings: dict[str, str]) -> str | None:
         return "running footer"
     is_hidden = "none" in (settings.get("display"), attribute(element, "display") if name == "section" else "")
     return "hidden text" if is_hidden or (name == "hidden-text" and attribute(element, "is-hidden") == "true") else None
+
+
+def _empty_hidden_columns(table: Element) -> str:
+    """Empty the cells of the columns that are hidden, and not just folded away. Give the text that they held."""
+    hidden = [
+        span
+        for column, span in _with_columns(table.iter("{*}table-column"))
+        if attribute(column, "visibility") == "collapse" and not list(column.iterancestors("{*}table-column-group"))
+    ]
+    texts = []
+    for row in table.iter("{*}table-row") if hidden else ():
+        for cell, span in _with_columns(row):
+            if any(span.start in columns and span.stop <= columns.stop for columns in hidden):
+                texts.append(_text_of(cell))
+                repeats = {key: value for key, value in cell.items() if str(key).endswith(("repeated", "spanned"))}
+                cell.clear()
+                cell.attrib.update(repeats)
+    return " ".join(texts)
+
+
+def _with_columns(elements: Iterable[Element]) -> Iterator[tuple[Element, range]]:
+    """Give each cell of a row, or each definition of columns, with the columns that it stands for."""
+    end = 0
+    for element in elements:
+        repeats = attribute(element, "number-columns-repeated")[:9]
+        start, end = end, end + (int(repeats) if repeats.isdecimal() else 1)
+        yield element, range(start, end)
 
 
 def _text_of(element: Element) -> str:

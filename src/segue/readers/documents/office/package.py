@@ -43,8 +43,8 @@ class Package:
             parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
             try:
                 self._roots[part] = etree.fromstring(self.parts[part].lstrip(b" \t\r\n"), parser)
-            except etree.XMLSyntaxError as error:
-                raise self.archive.damaged(f"its part {part!r} is not valid XML: {str(error)[:80]}") from None
+            except etree.XMLSyntaxError:
+                raise self.archive.damaged(f"its part {part!r} is not valid XML, or is nested too deeply") from None
         return self._roots[part]
 
     def relationships(self, part: str) -> dict[str, Relationship]:

@@ -12,6 +12,7 @@ from segue.readers.inputs import Input
 _TOKEN = re.compile(rb"\\([a-z]{1,32})(-?\d{1,10})?|\\.|[{}]", re.S)
 # anydoc reports strikes and italics. Hidden and deleted text is given to it as the one, and superscripts as the other.
 _REWRITTEN = {b"v": b"strike", b"deleted": b"strike", b"super": b"i", b"nosupersub": b"i0", b"i": b"ul"}
+_REWRITTEN[b"shptxt"] = rb"shptxt\line"  # or a text box would run on from the word before it
 _OMITTED = {b"annotation": "comment"} | {
     margin.encode() + side: f"running {margin}" for margin in ("header", "footer") for side in (b"", b"l", b"r", b"f")
 }
