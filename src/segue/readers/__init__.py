@@ -66,8 +66,9 @@ def _input(file: AnyPath | bytes | IO[bytes] | IO[str], name: str | None) -> Inp
         check_size(len(file), str(name))
         return Input(str(name), data=bytes(file))
     if isinstance(file, str | os.PathLike) or not hasattr(file, "read"):
-        as_path(file)  # refuses anything that is not a path
-        return Input(str(name or file), path=file)
+        path = cast(AnyPath, file)
+        as_path(path)  # refuses anything that is not a path
+        return Input(str(name or path), path=path)
     own_name = getattr(file, "name", None)  # a temporary file's is a number
     name = str(name or (own_name if isinstance(own_name, str) else "the file"))
     try:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
+from typing import Literal
 
 from segue.document import Document
 from segue.errors import InputError
@@ -17,6 +18,7 @@ Row = Sequence[str]
 
 _DELIMITERS = "\t;,|"
 _NAMED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[\r\n]+')  # a first line that Excel understands
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]|"")*+"(?![^\t\r\n])')
 _SAMPLED_ROWS = 50
 _NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")  # a date or a sum of money too
 
@@ -38,9 +40,10 @@ def read_csv(source: Input) -> Document:
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     # Tab-separated values are often written without quoting, and a cell may then open with a quotation mark.
-    has_plain_quotes = delimiter == "\t" and not re.search(r'(?:^|\t)"(?:[^"]|"")*+"(?:\t|\r?$)', text[:100_000], re.M)
-    quoting = csv.QUOTE_NONE if has_plain_quotes else csv.QUOTE_MINIMAL
-    for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting, skipinitialspace=True):
+    is_quoted = delimiter != "\t" or _QUOTED_CELL.search(text, 0, 100_000)
+    lines = io.StringIO(text, newline="")
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    for row in csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True):
         yield [cell.strip() for cell in row]
 
 

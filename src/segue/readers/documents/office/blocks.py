@@ -115,8 +115,8 @@ class _BlockReader:
                 if inline.kind != "note_ref":
                     title += piece
                     is_bold = is_bold and (not piece.strip() or bool(inline.style and inline.style.bold))
-        kind = "heading" if level else "paragraph"
-        return Part(kind, _with_scripts(text).strip(), one_line(_with_scripts(title)), level, is_bold)
+        text, title = _with_scripts(text).strip(), one_line(_with_scripts(title))
+        return Part("heading" if level else "paragraph", text, title, level, is_bold)
 
     def _text(self, inline: anydoc.Inline) -> str:
         match inline.kind:

@@ -6,7 +6,7 @@ import anydoc
 from lxml import etree
 
 from segue.readers.documents.builder import DocumentBuilder
-from segue.readers.documents.office.package import Element, Package, attribute, name_of, remove, replace_with
+from segue.readers.documents.office.package import Element, Package, attribute, discard, name_of, replace_with
 from segue.readers.documents.office.prepared import LEVEL, LOWER, RAISE, SLIDE, Prepared
 
 _TEXT, _DRAWING = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("text", "drawing"))
@@ -38,10 +38,9 @@ def prepare(package: Package, builder: DocumentBuilder) -> Prepared:
         name, settings = name_of(element), styles.get(attribute(element, "style-name"), {})
         if reason := _OMITTED.get(name) or _hidden_as(element, settings):
             builder.omit(reason, _text_of(element))
-            for inner in list(element.iter()):  # so that nothing inside it is listed again
-                inner.clear(keep_tail=True)
-            if name != "page":  # a hidden slide keeps its number
-                remove(element)
+            if name == "page":  # a hidden slide keeps its number
+                element.addprevious(etree.Element(element.tag))
+            discard(element)
         elif name in _WRAPPERS:
             replace_with(element, list(element))
         elif name == "span" and (position := settings.get("text-position", "0").split(" ")[0]).strip("0%."):
@@ -87,8 +86,9 @@ def _hidden_as(element: Element, settings: dict[str, str]) -> str | None:
         return None if next(element.iterancestors("{*}table-row-group"), None) is not None else "hidden cells"
     if name == "frame" and attribute(element, "class") in ("header", "footer", "date-time"):
         return "running footer"
-    is_hidden = "none" in (settings.get("display"), attribute(element, "display") if name == "section" else "")
-    return "hidden text" if is_hidden or (name == "hidden-text" and attribute(element, "is-hidden") == "true") else None
+    if name in ("p", "h", "span", "section") and "none" in (settings.get("display"), attribute(element, "display")):
+        return "hidden text"
+    return "hidden text" if name == "hidden-text" and attribute(element, "is-hidden") == "true" else None
 
 
 def _empty_hidden_columns(table: Element) -> str:

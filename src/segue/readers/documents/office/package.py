@@ -112,6 +112,13 @@ def remove(element: Element) -> None:
     parent.remove(element)
 
 
+def discard(element: Element) -> None:
+    """Remove an element and empty all that is in it, so that a walk that is under way finds no text there again."""
+    remove(element)
+    for inner in list(element.iter()):
+        inner.clear()
+
+
 def replace_with(element: Element, others: list[Element]) -> None:
     """Put other elements in the place of one."""
     for other in others:

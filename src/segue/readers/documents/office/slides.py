@@ -1,11 +1,9 @@
 """Prepares a PowerPoint presentation (.pptx): each slide gets a mark and has its title first."""
 
-import copy
-
 from lxml import etree
 
 from segue.readers.documents.builder import DocumentBuilder
-from segue.readers.documents.office.package import Element, Package, attribute, remove, sibling_tag, text_of
+from segue.readers.documents.office.package import Element, Package, attribute, discard, sibling_tag, text_of
 from segue.readers.documents.office.prepared import LEVEL, LOWER, RAISE, SLIDE, Prepared
 from segue.readers.documents.office.symbols import as_shown
 
@@ -40,13 +38,11 @@ def _edit_shapes(root: Element, number: int, builder: DocumentBuilder) -> None:
         role = "" if placeholder is None else placeholder.get("type")
         if identity is not None and identity.get("hidden") in _TRUE:
             builder.omit("hidden text", text_of(shape), number)
-            shape.clear()
-            remove(shape)
+            discard(shape)
         elif role in ("ftr", "dt", "hdr"):  # anydoc leaves these out
             builder.omit("running footer", text_of(shape), number)
         elif role in ("title", "ctrTitle") and shape.getparent() is root:
-            root.insert(0, copy.deepcopy(shape))
-            remove(shape)
+            root.insert(0, shape)
     for run in root.iter("{*}r"):
         if (properties := run.find("{*}rPr")) is None or (text := run.find("{*}t")) is None or not text.text:
             continue

@@ -9,6 +9,7 @@ from segue.readers.documents.office.package import (
     Element,
     Package,
     attribute,
+    discard,
     name_of,
     remove,
     replace_with,
@@ -73,8 +74,7 @@ class _Editor:
 
     def _omit(self, element: Element, reason: str) -> None:
         self._builder.omit(reason, text_of(element))
-        element.clear(keep_tail=True)  # so that nothing inside it is listed again
-        remove(element)
+        discard(element)
 
     def _accept_changes(self, root: Element) -> None:
         for change in list(root.iter("{*}del", "{*}moveFrom")):
