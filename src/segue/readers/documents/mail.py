@@ -32,6 +32,8 @@ _FLOWED_BREAK = re.compile(r"(?<!\n--) \n>*+ ?")  # RFC 3676: a line that ends i
 def read_email(source: Input) -> Document:
     """Read the text of each message. Attached files, and a message of a mailbox that cannot be read, are listed."""
     data = source.data.removeprefix(codecs.BOM_UTF8).lstrip()
+    if not data:
+        raise InputError(f"{source.name}: is empty; save the message again")
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     is_mailbox = data.startswith(b"From ")

@@ -13,6 +13,7 @@ from segue.document import Document
 from segue.errors import InputError
 from segue.readers.documents.builder import DocumentBuilder
 from segue.readers.inputs import Input
+from segue.readers.transcripts.signatures import sample_of, unfenced
 
 Row = Sequence[str]
 
@@ -25,9 +26,9 @@ _NUMBER = re.compile(r"[\W\d]*\d[\W\d]*")  # a date or a sum of money too
 
 def read_csv(source: Input) -> Document:
     """Read a file of delimited values. One with a single column is read as paragraphs."""
-    text = source.text.removeprefix("\ufeff")
+    text = unfenced(source.text)
     named = _NAMED_DELIMITER.match(text)
-    delimiter = named[1] if named else max(_DELIMITERS, key=lambda candidate: _fit(source.sample, candidate))
+    delimiter = named[1] if named else max(_DELIMITERS, key=lambda candidate: _fit(sample_of(source), candidate))
     builder = DocumentBuilder()
     try:
         write_sheet(list(_rows(text[named.end() :] if named else text, delimiter)), builder)

@@ -59,7 +59,7 @@ def cleaned(found: Iterable[Cue], skipped: SkippedCues) -> Iterator[Cue]:
             speaker = spellings.setdefault(speaker.casefold(), speaker)
         elif cue.turn:
             speaker = None
-        spoken, notes = without_notes(without_terminal_codes(cue.text))
+        spoken, notes = without_notes(without_terminal_codes(cue.text).replace("\0", " "))
         for note in notes:
             skipped.omit("sound or note", note)
         if text := " ".join(spoken.split()):

@@ -134,14 +134,12 @@ def is_lrc(source: Input) -> bool:
 
 def is_json(source: Input) -> bool:
     sample = sample_of(source)
-    if source.suffix in (".md", ".markdown", ".mdx") and re.search(r"^\}\s*[\r\n]\s*[^\s{]", sample, re.M):
-        return False  # Hugo's front matter
     if source.suffix in (".json", ".json3") and re.search(r'\{\s*"', sample):
         return not any(map(is_timing, _head(source)))
     if not sample.startswith(("{", "[")) or not re.match(r'\{\s*["}]|\[\s*(?:\{\s*"|\]\s*$)', sample):
         return False
-    # An article may open with a line of JSON. A JSON file that was cut short has no paragraphs after it.
-    return re.search(r"[}\]][ \t\r]*\n\s{0,9}(?:[^\W\d]|[#>*<!]|- )", sample) is None
+    # An article may open with JSON, as its front matter. A JSON file that was cut short has no paragraphs after it.
+    return re.search(r"[}\]][ \t]*[\r\n]\s{0,9}(?:[^\W\d]|[#>*<!]|- )", sample) is None
 
 
 def is_table(source: Input) -> bool:
