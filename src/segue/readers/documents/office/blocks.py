@@ -132,13 +132,18 @@ class _BlockReader:
                 self._builder.omit("picture's description", inline.alt or "")
         return inline.text or ""
 
+    def _cell(self, slot: anydoc.CellSlot) -> list[Part]:
+        """A merged cell's content stands in its first row and column, and its other slots are empty."""
+        return list(self.parts(cell.blocks)) if (cell := slot.cell) else []
+
     def _table(self, table: anydoc.Table) -> Iterator[Part]:
-        cells = [[list(self.parts(cell.blocks)) if (cell := slot.cell) else [] for slot in row] for row in table.grid]
-        rows = [[_flat(parts) for parts in row] for row in cells]
-        parts = [part for row in cells for cell in row for part in cell]
         if self._prepared.format in _SHEETS:
-            yield Part("sheet", rows=rows)
-        elif _is_layout(rows, parts, has_header=table.header_rows > 0):
+            yield Part("sheet", rows=[[_flat(self._cell(slot)) for slot in row] for row in table.grid])
+            return
+        cells = [[self._cell(slot) for slot in row] for row in table.grid]
+        rows = [[_flat(cell) for cell in row] for row in cells]
+        parts = [part for row in cells for cell in row for part in cell]
+        if _is_layout(rows, parts, has_header=table.header_rows > 0):
             yield from parts
         else:
             yield Part("table", rows=rows, has_header=not _is_labelled_down(cells))

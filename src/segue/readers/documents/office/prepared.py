@@ -8,6 +8,7 @@ from segue.readers.inputs import Input
 
 # Unicode keeps these code points for a program's internal use, so they are not part of any document's text.
 RAISE, LOWER, LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"  # a superscript or a subscript starts; it ends
+SCRIPT_MARKS = {"superscript": RAISE, "subscript": LOWER}  # by the names that Word and Excel use
 SLIDE = "\ufdd3"  # a paragraph of this alone starts a slide
 INSERT = "\ufdd4"  # a paragraph of this and a number stands for one of `Prepared.inserts`
 

@@ -4,10 +4,10 @@ import re
 
 from segue.readers.documents.builder import DocumentBuilder
 from segue.readers.documents.office.package import Element, Package, attribute, text_of
-from segue.readers.documents.office.prepared import LEVEL, LOWER, RAISE, Prepared
+from segue.readers.documents.office.prepared import LEVEL, LOWER, RAISE, SCRIPT_MARKS, Prepared
 
 _TRUE = ("1", "true")
-_SCRIPT_MARKS = {"superscript": RAISE, "subscript": LOWER}
+_NEEDS_EDITING = re.compile(rb"hidden=.[1t]|vertAlign")
 
 
 def prepare(package: Package, main: str, builder: DocumentBuilder) -> Prepared:
@@ -20,12 +20,13 @@ def prepare(package: Package, main: str, builder: DocumentBuilder) -> Prepared:
     for sheet in package.root(main).iterfind("{*}sheets/{*}sheet"):
         if (link := links.get(attribute(sheet, "id"))) is None:
             raise package.archive.damaged(f"its sheet {sheet.get('name')!r} is missing")
-        root = package.root(link.part)
         if sheet.get("state") in ("hidden", "veryHidden"):
-            builder.omit("hidden sheet", f"{sheet.get('name')}: {_values(list(root.iter('{*}c')), strings)}")
+            cells = list(package.root(link.part).iter("{*}c"))
+            builder.omit("hidden sheet", f"{sheet.get('name')}: {_values(cells, strings)}")
             continue
-        _mark_scripts(root)
-        builder.omit("hidden cells", _values(_hidden_cells(root), strings))
+        if _NEEDS_EDITING.search(package.parts.get(link.part, b"")):  # a large sheet is costly to parse twice
+            _mark_scripts(package.root(link.part))
+            builder.omit("hidden cells", _values(_hidden_cells(package.root(link.part)), strings))
         for part in package.related(link.part, "comments"):
             for comment in package.root(part).iter("{*}comment"):
                 builder.omit("comment", text_of(comment))
@@ -38,7 +39,7 @@ def prepare(package: Package, main: str, builder: DocumentBuilder) -> Prepared:
 def _mark_scripts(root: Element) -> None:
     for alignment in root.iter("{*}vertAlign"):
         run = next(alignment.iterancestors("{*}r"), None)
-        if run is not None and (mark := _SCRIPT_MARKS.get(alignment.get("val", ""))):
+        if run is not None and (mark := SCRIPT_MARKS.get(alignment.get("val", ""))):
             for text in run.iterfind("{*}t"):
                 text.text = mark + (text.text or "") + LEVEL
 

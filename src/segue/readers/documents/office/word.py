@@ -16,13 +16,12 @@ from segue.readers.documents.office.package import (
     sibling_tag,
     text_of,
 )
-from segue.readers.documents.office.prepared import INSERT, LEVEL, LOWER, RAISE, Prepared
+from segue.readers.documents.office.prepared import INSERT, LEVEL, SCRIPT_MARKS, Prepared
 from segue.readers.documents.office.symbols import as_shown
 from segue.readers.documents.office.word_styles import Styles, is_on, value
 from segue.readers.inputs import Input
 
 _OMITTED_PARTS = {"header": "running header", "footer": "running footer", "comments": "comment"}
-_SCRIPT_MARKS = {"superscript": RAISE, "subscript": LOWER}
 _CONTENTS_STYLE = re.compile(r"toc (?:\d|heading)")
 _HEADING_STYLE = re.compile(r"heading \d|title")
 _CODE_STYLE = re.compile(r"\b(?:code|preformatted|verbatim)\b")
@@ -152,7 +151,7 @@ def _edit_run(run: Element, font: str, alignment: str) -> bool:
         else:
             text = as_shown(child.text or "", font)
         child.tag = sibling_tag(run, "t")
-        child.text = _SCRIPT_MARKS[alignment] + text + LEVEL if alignment in _SCRIPT_MARKS else text
+        child.text = SCRIPT_MARKS[alignment] + text + LEVEL if alignment in SCRIPT_MARKS else text
     return any((child.text or "").strip() for child in run.iterchildren("{*}t"))
 
 
