@@ -91,7 +91,7 @@ def corpus_in_memory(corpus: Iterable[Any], labels: LabelForm) -> list[LabelledD
 
 
 def read_unpacked(path: AnyPath) -> str:
-    """Read a text file that may be compressed with gzip, xz or bzip2."""
+    """Read a text file that may be compressed with gzip, xz or bzip2. Our own JSON is always UTF-8."""
     data = read_bytes(path)
     for signature, module in _UNPACKERS.items():
         if data.startswith(signature):
@@ -102,7 +102,8 @@ def read_unpacked(path: AnyPath) -> str:
                 raise InputError(f"{path}: is a damaged or truncated archive; copy or pack it again") from None
             if len(data) > _MAX_UNPACKED_BYTES:
                 raise InputError(f"{path}: unpacks to over {_MAX_UNPACKED_BYTES >> 30} GB; split it into files")
-    return decode(data, str(path))
+    is_json = data[:100].lstrip(b" \t\r\n\xef\xbb\xbf").startswith(b"{")
+    return decode(data, str(path), "utf-8" if is_json else None)
 
 
 def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
