@@ -1,10 +1,13 @@
 import json
+import re
 import shlex
+import shutil
 import sys
 from itertools import pairwise
 
 import pytest
 
+import segue
 from segue.support.durations import seconds
 
 
@@ -85,3 +88,67 @@ def test_a_failing_title_command_leaves_our_titles(cli, talk_path, command, mess
     )
     assert (code, out) == (0, cli("chapters", talk_path)[1])
     assert message in err
+
+
+@pytest.mark.parametrize("hour", ["01", "10"])
+@pytest.mark.filterwarnings("ignore:.*its speech starts at")
+def test_a_time_code_is_counted_from_its_hour(cli, talk_path, segmenter, tmp_path, hour):
+    path = tmp_path / "broadcast.vtt"
+    path.write_text(re.sub(r"00:(\d\d:\d\d\.)", rf"{hour}:\1", talk_path.read_text()))
+    plain = cli("chapters", talk_path)[1]
+    code, out, err = cli("chapters", path)
+    assert (code, out, f"clock starts at {int(hour)}:00:00" in err) == (0, plain, True)
+    assert cli("chapters", path, "--offset", f"-{hour}:00:00")[1] == plain
+    assert cli("chapters", path, "--offset", "5s")[1] == cli("chapters", talk_path, "--offset", "5s")[1]
+    assert 100 in starts(cli("chapters", path, "--at", f"{hour}:01:40")[1])
+    kept = json.loads(cli("chapters", path, "--offset", f"{hour}:00:00", "-f", "podcast")[1])
+    assert kept["chapters"][0]["startTime"] == 3600 * int(hour)
+    split = [segmenter.split(segue.read(source), count=4).format("youtube") for source in (path, talk_path)]
+    assert split[0] == split[1]
+
+
+def test_a_file_that_segue_named_is_replaced_only_while_it_is_unedited(cli, talk_path, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    season = tmp_path / "season"
+    season.mkdir()
+    for name in ("one", "two"):
+        shutil.copy(talk_path, season / f"{name}.vtt")
+    command = ["chapters", season, "-o", season, "-m", "fast"]
+    assert cli(*command, "--count", 3)[0] == 0
+    corrected = (season / "one.chapters.txt").read_text() + "4:00 Goodbye\n"
+    (season / "one.chapters.txt").write_text(corrected)
+    code, _, err = cli(*command, "--count", 5)
+    assert (code, "one.chapters.txt: has been edited" in err) == (1, True)
+    assert (season / "one.chapters.txt").read_text() == corrected
+    assert (season / "two.chapters.txt").read_text().count("\n") == 5
+
+    shutil.rmtree(tmp_path / "cache")
+    (season / "one.chapters.txt").unlink()
+    assert cli(*command, "--count", 5)[0] == 0  # the same content needs no record
+
+    for _ in range(2):
+        assert cli(*command, "-f", "srt")[0] == 0
+    assert sorted(path.name for path in season.glob("*.srt")) == ["one.srt", "two.srt"]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "opening"),
+    [
+        ("chapters", "x.srt", "1\n00:00:01,200 --> "),
+        ("chapters", "x.VTT", "WEBVTT\n\n1\n00:00:00.000 --> "),
+        ("chapters", "x.psc", "<?xml"),
+        ("chapters", "x.txt", "0:00 "),
+        ("split", "x.vtt", "WEBVTT\n\nNOTE "),
+        ("split", "x.2024", "── 1."),
+        ("chapters", "x.csv", None),
+        ("split", "x.docx", None),
+        ("split", "x.psc", None),
+        ("chunk", "x.md", None),
+    ],
+)
+def test_an_output_is_what_its_extension_names_or_is_refused(cli, talk_path, tmp_path, command, name, opening):
+    code, _, err = cli(command, talk_path, "-m", "fast", "-o", tmp_path / name)
+    if opening is None:
+        assert (code, "does not write" in err, list(tmp_path.iterdir())) == (2, True, [])
+    else:
+        assert (tmp_path / name).read_text("utf-8").startswith(opening)

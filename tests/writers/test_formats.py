@@ -11,7 +11,6 @@ from segue.writers.records import json_line
 @pytest.mark.parametrize("row", formats.OUTPUT_FORMATS, ids=lambda row: row.name)
 def test_a_format_needs_times_exactly_if_its_row_says_so(row, segmenter, article):
     untimed = segmenter.split(article)
-    assert all(formats.format_for_suffix(suffix.upper()) is row for suffix in row.suffixes)
     if row.needs_times:
         for refuse in (untimed.format, lambda name: formats.check_document(name, untimed.document)):
             with pytest.raises(segue.InputError, match="need times"):

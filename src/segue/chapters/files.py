@@ -1,5 +1,6 @@
 """Runs `segue chapters` where each input gets a file of its own: in a folder of outputs, or as a recording's copy."""
 
+import hashlib
 import logging
 import os
 from collections import Counter
@@ -13,13 +14,16 @@ from segue.batch.sources import Source, Sources
 from segue.chapters.job import ChapterJob
 from segue.errors import InputError, OptionName, SegueError, UsageError, log_failure
 from segue.support import media
+from segue.support.cache import cache_folder, keep
 from segue.support.file_kinds import RECORDING_SUFFIXES
-from segue.support.files import as_path, display_name, expand_home, unwritable
+from segue.support.files import as_path, display_name, encode, expand_home, opened, read_bytes, unwritable
 from segue.support.outputs import check_output, names_folder, write_output
 from segue.writers.formats import format_named
 
 _MARK = ".chapters"  # goes before the extension of each output, so that none has the name of its transcript
 _USUAL_SUFFIXES = {"youtube": ".txt", "text": ".txt", "outline": ".txt", "podcast": ".json", "notes": ".md"}
+_LIST_SUFFIXES = (".txt", ".json", ".psc", ".xml", ".ffmeta", ".ffmetadata", ".vtt")
+_SUBTITLES = ("srt", "vtt-transcript")
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +53,34 @@ class _Worker:
         text = self.job(source) if recording is None or copy is None else self.job.embed(source, recording, copy)
         if text_output is None:
             return "".join(text)
-        write_output(text_output, "".join(text), self.inputs)
+        _write_unless_edited(text_output, "".join(text), self.inputs)
         return ""
+
+
+def _write_unless_edited(path: Path, text: str, inputs: list[str]) -> None:
+    """Write a file whose name Segue chose. One that is there already is replaced only if it is as Segue wrote it."""
+    if path.is_file() and not _is_as_written(path) and read_bytes(path) not in (b"", encode(text)):
+        raise InputError(
+            f"{display_name(path)}: has been edited, or Segue has no record of writing it, so it is left as it is; "
+            "delete or rename it to have it made again"
+        )
+    write_output(path, text, inputs)
+    if path.is_file():
+        keep(_record_of(path), b"")
+
+
+def _is_as_written(path: Path) -> bool:
+    try:
+        return os.path.exists(_record_of(path))
+    except InputError:  # the file cannot be read
+        return False
+
+
+def _record_of(path: Path) -> Path:
+    """Name the empty file in the cache which says that Segue wrote a file with this name and content."""
+    with opened(path) as file:
+        key = hashlib.sha256(encode(path.name + media.content_hash(file))).hexdigest()
+    return cache_folder("written") / key[:32]
 
 
 def embed_one(job: ChapterJob, files: Sequence[str], output: str) -> bool:
@@ -79,11 +109,13 @@ def write_into_folder(job: ChapterJob, files: Sequence[str], output: str, embed:
     listed = [entry for argument in files for entry in _listed(expand_home(argument), job, folder)]
     if embed:
         listed = _one_for_each_recording(listed)
+    elif job.format in _SUBTITLES:
+        listed = _without_subtitled(listed, folder, _ending(job.format))
     stems = Counter(_stem(relative) for _, relative in listed)
     for source, relative in listed:
         # Where talk.srt and talk.vtt would share an output, each keeps its extension in the name.
         stem = _stem(relative) if stems[_stem(relative)] == 1 else relative
-        text_output = folder / f"{stem}{_MARK}{_suffix(job.format)}" if job.format else None
+        text_output = folder / f"{stem}{_ending(job.format)}" if job.format else None
         recording = _recording_for(source.name) if embed else None
         if embed and recording is None and not source.fault:
             fault = InputError(f"{source.name}: has no recording of the same name beside it; put one there")
@@ -144,13 +176,29 @@ def _listed(argument: str, job: ChapterJob, folder: Path) -> list[tuple[Source, 
     return listed
 
 
-def _one_for_each_recording(listed: list[tuple[Source, Path]]) -> list[tuple[Source, Path]]:
-    """Of the files that share a name, take a list of chapters first, then a transcript, and last the recording."""
+def _without_subtitled(listed: list[tuple[Source, Path]], folder: Path, suffix: str) -> list[tuple[Source, Path]]:
+    """Leave out each input whose subtitles are among the inputs already, where they would be written."""
+    done = set()
+    for source, relative in listed:
+        if relative.suffix == suffix and os.path.realpath(folder / relative) == os.path.realpath(source.name):
+            logger.info("%s: is there already, and is left as it is.", source.name)
+            done.add(_stem(relative))
+    return [(source, relative) for source, relative in listed if _stem(relative) not in done]
 
-    def rank(entry: tuple[Source, Path]) -> tuple[bool, bool, bool]:
-        path = entry[1]
-        suffix = path.suffix.lower()
-        return not path.stem.endswith(_MARK), suffix in RECORDING_SUFFIXES, suffix not in (".srt", ".vtt")
+
+def _one_for_each_recording(listed: list[tuple[Source, Path]]) -> list[tuple[Source, Path]]:
+    """Of the files that share a name, take a list of chapters first, then a transcript, and last the recording.
+
+    Among lists, one that was edited comes before one that is as Segue wrote it, and then the newest.
+    """
+
+    def rank(entry: tuple[Source, Path]) -> tuple[int, float]:
+        path, suffix = Path(entry[0].name), entry[1].suffix.lower()
+        if not path.stem.endswith(_MARK) or not os.path.isfile(path):
+            return (2 if suffix in (".srt", ".vtt") else 4 if suffix in RECORDING_SUFFIXES else 3), 0
+        if suffix not in _LIST_SUFFIXES:  # show notes, or the review page
+            return 5, 0
+        return int(_is_as_written(path)), -os.path.getmtime(path)
 
     groups: dict[Path, list[tuple[Source, Path]]] = {}
     for entry in listed:
@@ -185,8 +233,10 @@ def _stem(path: Path) -> Path:
     return path.parent / path.stem.removesuffix(_MARK)
 
 
-def _suffix(format: str) -> str:
-    return _USUAL_SUFFIXES.get(format) or format_named(format).suffixes[0]
+def _ending(format: str) -> str:
+    """Give what follows an input's name in its output's. Subtitles have no mark, so that players find them."""
+    suffix = _USUAL_SUFFIXES.get(format) or format_named(format).suffixes[0]
+    return suffix if format in _SUBTITLES else _MARK + suffix
 
 
 def _make_folder(folder: Path) -> None:

@@ -19,7 +19,7 @@ from segue.segmenter import Segmenter
 from segue.support.durations import format_time
 from segue.support.files import AnyPath, display_name
 from segue.titler import Titler
-from segue.writers.chapter_list import Chapter, chapters_of, shifted
+from segue.writers.chapter_list import Chapter, chapters_of, time_code_of
 from segue.writers.formats import check_document, format_named
 from segue.writers.plain import one_line
 from segue.writers.recordings import TaggedCopy
@@ -92,7 +92,7 @@ class ChapterJob:
         """
         if self.format not in ("html", None):
             return self.format == "youtube"
-        duration = end_of_speech(document) + min(self.offset, 0)
+        duration = end_of_speech(document) + min(self.offset, -time_code_of(document))
         return not self.limits and duration >= _AMPLE_SECONDS and len(document) >= _AMPLE_SENTENCES
 
     def _from_list(self, given: Input) -> list[Chapter]:
@@ -104,4 +104,4 @@ class ChapterJob:
                 OptionName(unusable[0]),
                 " needs the text; leave that option out, or give the transcript",
             )
-        return shifted(read_chapter_list(given), self.offset)
+        return read_chapter_list(given, self.offset)

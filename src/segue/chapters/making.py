@@ -18,24 +18,18 @@ from segue.segmenter import Segmenter, load_for_chapters
 from segue.support.arrays import Floats
 from segue.support.durations import format_time, seconds
 from segue.support.files import AnyPath, shorten
-from segue.writers import chapters as chapter_writers
 from segue.writers import youtube as youtube_rules
 from segue.writers.chapter_list import (
     LATEST_SECONDS,
     Chapter,
     chapters_of,
     check_first_chapter_survives,
-    shifted,
+    offset_after_time_code,
+    time_code_of,
 )
+from segue.writers.formats import CHAPTER_FORMATS, format_named
 from segue.writers.recordings import TaggedCopy
 
-# The formats that hold only times and titles, and so can be written from a list of chapters.
-LIST_WRITERS = {
-    "youtube": youtube_rules.youtube,
-    "podcast": chapter_writers.podcast,
-    "ffmetadata": chapter_writers.ffmetadata,
-    "vtt": chapter_writers.vtt,
-}
 _TRIMMED_GAIN = -1000.0  # lower than any other, for a sentence that a negative offset moves before 0:00
 
 
@@ -91,12 +85,14 @@ def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | Non
     """Read a list of chapters, such as one that was edited by hand.
 
     Args:
-        path: A file of lines like `4:05 Title`, or Podcasting 2.0 JSON, FFMETADATA or WebVTT chapters.
+        path: A file of lines like `4:05 Title`, or Podcasting 2.0 JSON, Podlove, FFMETADATA or WebVTT chapters.
         offset: How much later every time should be, as for `make_chapters`.
         encoding: The file's encoding, if it is not detected correctly.
 
     Returns:
-        The chapters in order. The last one's `end` is None if the file does not give it.
+        The chapters in order. The last one's `end` is None if the file does not give it. The list also carries
+        whatever else the file says, such as locations and hidden chapters, on to `format_chapters` and
+        `embed_chapters`, so change it in place rather than copying it.
 
     Raises:
         InputError: The file cannot be read, lists no chapters, or has a time that is not valid or is out of order.
@@ -106,7 +102,7 @@ def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | Non
         Chapter(start=0.0, end=..., title='Welcome', url=None, image=None)
     """
     shift = check_offset(offset)
-    return shifted(read_chapter_list(Input(str(path), path=path, encoding=encoding)), shift)
+    return read_chapter_list(Input(str(path), path=path, encoding=encoding), shift)
 
 
 def format_chapters(chapters: Segmentation | Sequence[Chapter], format: str = "youtube") -> str:
@@ -114,7 +110,7 @@ def format_chapters(chapters: Segmentation | Sequence[Chapter], format: str = "y
 
     Args:
         chapters: A list of chapters, or a result that has times.
-        format: "youtube", "podcast", "ffmetadata" or "vtt".
+        format: "youtube", "podcast", "podlove", "ffmetadata" or "vtt".
 
     Returns:
         The text of the file, or for YouTube the lines to paste into the description.
@@ -128,12 +124,12 @@ def format_chapters(chapters: Segmentation | Sequence[Chapter], format: str = "y
         ;FFMETADATA1
         ...
     """
-    if not isinstance(format, str) or format not in LIST_WRITERS:
+    if not isinstance(format, str) or format not in CHAPTER_FORMATS:
         raise InputError(
             OptionName("format", shorten(format)),
-            f" cannot be written from a list of chapters; use one of {', '.join(LIST_WRITERS)}",
+            f" cannot be written from a list of chapters; use one of {', '.join(CHAPTER_FORMATS)}",
         )
-    return LIST_WRITERS[format](chapters_of(chapters))
+    return "".join(format_named(format).pieces(chapters_of(chapters)))
 
 
 def embed_chapters(chapters: Segmentation | Sequence[Chapter], recording: AnyPath, output: AnyPath) -> None:
@@ -182,6 +178,8 @@ class ChapterOptions:
 
     def apply(self, document: Document, saved: Segmentation | None, segmenter: Segmenter) -> Segmentation:
         """Refuse what the size alone rules out, and only then run the model. Shift the times, and cut."""
+        if time_code := time_code_of(document):
+            return self._after_time_code(time_code, document, saved, segmenter)
         end = end_of_speech(document)
         if saved is not None and not self.limits:
             return self._shifted(saved)
@@ -209,6 +207,19 @@ class ChapterOptions:
             document, boundaries = cut(document, gains, limits)
         result = scored._with_boundaries(boundaries, limits)._with_document(document)
         return result._copy(evidence=scored._evidence._replace(gains=gains))
+
+    def _after_time_code(
+        self, time_code: int, document: Document, saved: Segmentation | None, segmenter: Segmenter
+    ) -> Segmentation:
+        """Count a transcript's times from the start of its recording, and apply the options to that."""
+        document = replace(document.shifted(-time_code), origin=document.origin)
+        if saved is not None:
+            saved = saved._with_document(document, saved._limits.changed(at=None))
+        pins = [time - time_code if time >= time_code else time for time in self.limits.get("at", [])]
+        offset = offset_after_time_code(self.offset, time_code, document.source)
+        return replace(self, limits=self.limits.changed(at=pins or None), offset=offset).apply(
+            document, saved, segmenter
+        )
 
     def _shifted(self, saved: Segmentation) -> Segmentation:
         """Shift chapters that are already settled."""

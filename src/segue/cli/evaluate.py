@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from segue.batch.formats import format_by_extension
 from segue.cli import options
 from segue.cli.messages import usage
 from segue.errors import UsageError
@@ -105,8 +106,7 @@ def _chosen_format(format: str | None, json: bool, html: bool, output: str | Non
         raise UsageError(f"{' and '.join(sorted(asked))} are different outputs; ask for one of them")
     if asked:
         return asked.pop()
-    suffix = Path(output or "").suffix.lower()
-    return next((name for name, row in REPORT_FORMATS.items() if suffix in row.suffixes), "text")
+    return format_by_extension(output, {name: row.suffixes for name, row in REPORT_FORMATS.items()}, "text")
 
 
 def _prediction_files(patterns: list[str], corpora: list[Path]) -> list[list[tuple[str, Path]]]:

@@ -18,6 +18,11 @@ TIME_FIRST = re.compile(
     r"(?:\]\(\S*\)|[\])])?(?:\*\*)?(?:\s*[-–—:|](?=\s)|[–—|]|(?=\s)|$)(?P<title>.*)"
 )
 TIME_LAST = re.compile(rf"{BULLET}(?P<title>.{{1,300}}?)(?:\s[-–—|]|:)?\s[\[(]?(?P<start>{TIME})[\])]?(?P<end>)")
+# What was meant as a time at the start or the end of a line, such as `1;06`, `2.04`, `1:6` or `1O:30`.
+_MISTYPED = r"(?=[\dOol:;.,']*\d)[\dOol]{1,3}(?: ?[:;] ?[\dOol]{1,3}|[.,'][\dOol]{2}){1,2}"
+MISTYPED_FIRST = re.compile(rf"{BULLET}(?:\*\*)?[\[(]?(?P<time>{_MISTYPED})(?![\w%])")
+MISTYPED_LAST = re.compile(rf".{{1,300}}?\s[\[(]?(?P<time>{_MISTYPED})[\])]?$")
+_PODLOVE = re.compile(r"(?:<[?!][^>]*>\s*)*<(?:[\w.-]+:)?chapters\s[^>]*podlove\.org/simple-chapters")
 _TRANSCRIPT_KEYS = frozenset(("segments", "words", "results", "utterances", "events"))
 _LONGEST_TITLE_WORDS = 25
 _FEWEST_SECONDS_A_WORD = 3  # speech has about eight times as many words as this allows
@@ -35,13 +40,13 @@ def is_chapter_list(source: Input, *, is_expected: bool) -> bool:
     if not source.is_string and file_kind(source.head, source.suffix):
         return False
     sample = sample_of(source)
-    if sample.startswith(";FFMETADATA"):
+    if sample.startswith(";FFMETADATA") or _PODLOVE.match(sample):
         return True
     if sample.startswith("{"):
         return is_expected and '"chapters"' in sample and _is_json_list(source)
     if "-->" in sample:
         return sample.startswith("WEBVTT") and _is_webvtt_list(sample)
-    return _is_only_timed_titles(sample) or (is_expected and _is_mostly_timed_titles(sample))
+    return _is_only_timed_titles(sample) or (is_expected and _is_mostly_timed_titles(_with_valid_times(sample)))
 
 
 def webvtt_cues(text: str) -> Iterator[tuple[tuple[float, float] | None, str]]:
@@ -98,6 +103,17 @@ def _is_mostly_timed_titles(sample: str) -> bool:
     is_unbroken = 4 * len(words) <= 5 * len(matches)
     sentences = sum(match["title"].rstrip().endswith((".", ",", "。")) for match in matches)
     return is_sparse and is_unbroken and max(words) <= _LONGEST_TITLE_WORDS and 2 * sentences < len(matches)
+
+
+def _with_valid_times(sample: str) -> str:
+    """Put a valid time in place of each mistyped one, so that a list with mistakes is still known as a list."""
+    lines = [line.strip() for line in sample.splitlines()]
+    for row, line in enumerate(lines):
+        if not _timed_line(line) and (match := MISTYPED_FIRST.match(line) or MISTYPED_LAST.match(line)):
+            first, *others = map(int, re.findall(r"\d+", match["time"].translate(str.maketrans("Ool", "001"))))
+            time = ":".join([str(first), *(f"{min(field, 59):02}" for field in others)])
+            lines[row] = line[: match.start("time")] + time + line[match.end("time") :]
+    return "\n".join(lines)
 
 
 def _timed_line(line: str) -> re.Match[str] | None:

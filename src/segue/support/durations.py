@@ -28,3 +28,9 @@ def format_time(time: float) -> str:
     """Write seconds as `4:05` or `1:04:05`. They are rounded down, so that a jump to that time misses no word."""
     minutes, rest = divmod(int(time), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def clock_time(time: float) -> str:
+    """Write a time as `01:02:03.450`."""
+    whole, thousandths = divmod(round(1000 * time), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{thousandths:03}"

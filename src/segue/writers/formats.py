@@ -59,20 +59,25 @@ OUTPUT_FORMATS = (
     OutputFormat("text", (".text",), False, _lazy("plain", "text"), many="banner"),
     OutputFormat("outline", (".outline",), False, _lazy("plain", "outline"), many="banner"),
     OutputFormat("json", (".json",), False, _lazy("records", "whole"), many="records"),
-    OutputFormat("jsonl", (".jsonl",), False, _lazy("records", "lines"), many="records"),
+    OutputFormat("jsonl", (".jsonl", ".ndjson"), False, _lazy("records", "lines"), many="records"),
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
     OutputFormat("notes", (".notes",), False, _lazy("notes", "notes"), many="heading"),
     OutputFormat("html", (".html", ".htm"), False, _lazy("review.segments", "page")),
     OutputFormat("youtube", (".youtube",), True, _lazy("youtube", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),
+    OutputFormat("podlove", (".psc", ".xml"), True, _lazy("chapters", "podlove")),
     OutputFormat("ffmetadata", (".ffmeta", ".ffmetadata"), True, _lazy("chapters", "ffmetadata")),
     OutputFormat("vtt", (".vtt",), True, _lazy("chapters", "vtt")),
+    OutputFormat("vtt-transcript", (".vtt",), True, _lazy("subtitles", "vtt")),
+    OutputFormat("srt", (".srt",), True, _lazy("subtitles", "srt")),
 )
+# The formats that hold no text but titles, and so can be written from a list of chapters too.
+CHAPTER_FORMATS = ("youtube", "podcast", "podlove", "ffmetadata", "vtt")
 
 
-def format_names(*, timed: bool = True) -> list[str]:
-    """List the formats' names. With `timed=False`, leave out the formats that need times."""
-    return [row.name for row in OUTPUT_FORMATS if timed or not row.needs_times]
+def format_names() -> list[str]:
+    """List the formats' names."""
+    return [row.name for row in OUTPUT_FORMATS]
 
 
 def format_named(name: object) -> OutputFormat:
@@ -83,11 +88,6 @@ def format_named(name: object) -> OutputFormat:
         if isinstance(name, str) and row.name == name:
             return row
     raise InputError(f"unknown format {shorten(name)}: use one of {', '.join(format_names())}")
-
-
-def format_for_suffix(suffix: str) -> OutputFormat | None:
-    """Find the format that a file extension such as ".MD" selects, if there is one."""
-    return next((row for row in OUTPUT_FORMATS if suffix.lower() in row.suffixes), None)
 
 
 def check_document(name: str, document: "Document") -> None:

@@ -10,7 +10,7 @@ from segue.cutting.limits import Limits
 from segue.errors import InputError, LimitError, OptionName, warn
 from segue.support.durations import format_time
 from segue.support.files import encode
-from segue.writers.chapter_list import Chapter, Chaptered, chapters_of
+from segue.writers.chapter_list import Chapter, Chaptered, chapters_of, warn_of_left_out
 from segue.writers.plain import one_line
 
 FEWEST_CHAPTERS = 3
@@ -59,6 +59,7 @@ def faults(chapters: Sequence[Chapter]) -> list[str]:
 def youtube(source: Chaptered) -> str:
     """Write a line for each chapter, with a warning if YouTube would not accept the list."""
     chapters = chapters_of(source)
+    warn_of_left_out(chapters, "YouTube's list")
     if chapters[-1].end is not None:
         check_duration(chapters[-1].end)
     if found := faults(chapters):

@@ -41,6 +41,7 @@ def test_each_recording_of_a_folder_takes_the_best_source_beside_it(cli, recordi
     shutil.copy(recording("opus"), "show/old/two.opus")
     shutil.copy(talk_path, "show/old/two.vtt")
     shutil.copy("list.txt", "show/old/two.chapters.txt")
+    assert cli("chapters", "show/old", "-o", "show/old", "-f", "podcast")[0] == 0  # newer, but not edited
     shutil.copy(talk_path, "show/lonely.vtt")
     code, _, err = cli("chapters", "show", "--embed", "-o", "tagged/")
     assert code == 1

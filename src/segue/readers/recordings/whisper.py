@@ -95,10 +95,8 @@ def _listener(choice: WhisperChoice, lang: str | None, names: str | None) -> Lis
         raise InputError(
             OptionName("lang", lang), f" is not a language of Whisper {choice.name}; choose another model or language"
         )
-    if (
-        names
-        and (tokens := len(model.hf_tokenizer.encode(" " + names, add_special_tokens=False).ids)) > _MOST_NAME_TOKENS
-    ):
+    tokens = len(model.hf_tokenizer.encode(" " + names, add_special_tokens=False).ids) if names else 0
+    if tokens > _MOST_NAME_TOKENS:
         raise InputError(
             OptionName("whisper_names"),
             f" takes {tokens:,} tokens, and Whisper has room for {_MOST_NAME_TOKENS}; list only the names that it "

@@ -4,20 +4,18 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from segue.errors import InputError, UsageError
 from segue.support.cache import cache_folder, keep
 from segue.support.durations import format_time
 from segue.support.files import PRIVATE, SHARED, AnyPath, as_path, display_name, encode, opened
-from segue.support.media import content_hash, duration_of, is_recording_file, open_recording
+from segue.support.media import content_hash, is_recording_file
+from segue.support.media_damage import examine
 from segue.support.outputs import check_output, is_stream, output_draft
-from segue.writers.chapter_list import Chapter, Chaptered, chapters_of
+from segue.writers.chapter_list import Chapter, Chaptered, ChapterList, chapters_of
 from segue.writers.plain import one_line
-from segue.writers.recordings import id3, mp4, remux
-
-if TYPE_CHECKING:
-    from av.container import InputContainer
+from segue.writers.recordings import mp3, mp4, remux
 
 _RECORD_VERSION = 1
 
@@ -26,12 +24,12 @@ class _Container(NamedTuple):
     """A kind of file that can hold chapters. `write` takes the recording, its name, the copy and the chapters."""
 
     suffixes: tuple[str, ...]
-    write: Callable[[BinaryIO, str, Path, list[Chapter]], None]
+    write: Callable[[BinaryIO, str, Path, ChapterList], None]
 
 
 # The keys are the names of FFmpeg's demuxers.
 _CONTAINERS = {
-    "mp3": _Container((".mp3",), id3.write_mp3),
+    "mp3": _Container((".mp3",), mp3.write_mp3),
     "mov": _Container((".m4a", ".mp4", ".m4b", ".m4v", ".mov"), mp4.write_mp4),
     "matroska": _Container((".mkv", ".mka", ".webm"), remux.write_matroska),
     "ogg": _Container((".opus", ".ogg", ".oga"), remux.write_ogg),
@@ -47,15 +45,14 @@ class TaggedCopy:
         with opened(recording) as file:
             if not is_recording_file(recording):
                 raise InputError(f"{self._name}: is not an audio or video file; name the recording to copy")
-            with open_recording(file, self._name) as container:
-                kind, self._duration = container.format.name.split(",")[0], duration_of(container)
-                if kind == "mp3":  # at a variable bit rate, the length that FFmpeg states may be a poor guess
-                    self._duration = _length_of_packets(container) or self._duration
+            kind, self._duration, fault = examine(file, self._name)
             if kind not in _CONTAINERS:
                 raise InputError(
                     f"{self._name}: is {kind.upper()}, and chapters can be embedded only in MP3, M4A, MP4, MKV and "
                     "Opus; export the recording as one of those"
                 )
+            if fault:
+                raise InputError(f"{self._name}: {fault}; get a whole copy of it, or export it again")
             self._hash = content_hash(file)
         self._container = _CONTAINERS[kind]
         if is_stream(output):
@@ -73,25 +70,36 @@ class TaggedCopy:
         is_ours = self._output_is_our_copy()
         # The copy of a private recording is private too.
         permissions = as_path(self._recording).stat().st_mode & SHARED | PRIVATE
-        with output_draft(
-            self._output, self._inputs, kind="recording", replace_recording=is_ours, permissions=permissions
-        ) as draft:
-            with opened(self._recording) as file:
-                self._container.write(file, self._name, draft, chapters)
+        with (
+            opened(self._recording) as file,  # it has been read whole before, so any failure below is the draft's
+            output_draft(
+                self._output, self._inputs, kind="recording", replace_recording=is_ours, permissions=permissions
+            ) as draft,
+        ):
+            self._container.write(file, self._name, draft, chapters)
             record = _record_of(draft)
         keep(record, json.dumps({"version": _RECORD_VERSION, "recording": self._hash}).encode())
 
-    def _fitted(self, chapters: list[Chapter], to_the_end: bool) -> list[Chapter]:
+    def _fitted(self, chapters: ChapterList, to_the_end: bool) -> ChapterList:
         """Make the titles safe to store, and end the last chapter with the recording unless a list says otherwise."""
         last = chapters[-1]
-        if self._duration is not None and last.start >= self._duration:
+        latest = max([last.start, *(entry.start for entry, _ in chapters.hidden)])
+        if self._duration and latest >= self._duration:
             raise InputError(
                 f"{self._name}: ends at {format_time(self._duration)}, before the chapter that starts at "
-                f"{format_time(last.start)}; check the offset, and that it is the right recording"
+                f"{format_time(latest)}; check the offset, and that it is the right recording"
             )
         end = self._duration or last.end or last.start
         chapters[-1] = last._replace(end=end if to_the_end or last.end is None else min(end, last.end))
-        return [chapter._replace(title=encode(one_line(chapter.title)).decode()) for chapter in chapters]
+        fitted = ChapterList(map(_with_storable_title, chapters), chapters)
+        # A hidden chapter that gives no end lasts until whatever comes next.
+        starts = sorted([*(chapter.start for chapter in chapters), *(entry.start for entry, _ in chapters.hidden)])
+        fitted.hidden = []
+        for entry, details in chapters.hidden:
+            following = next((start for start in starts if start > entry.start), end)
+            entry = entry._replace(end=min(end, entry.end or following))
+            fitted.hidden.append((_with_storable_title(entry), details))
+        return fitted
 
     def _output_is_our_copy(self) -> bool:
         """Tell whether the output is an unchanged copy that Segue made of this very recording.
@@ -107,10 +115,8 @@ class TaggedCopy:
         return bool(record == {"version": _RECORD_VERSION, "recording": self._hash})
 
 
-def _length_of_packets(container: "InputContainer") -> float:
-    """Add up the seconds of sound in a recording, without decoding it."""
-    track = container.streams.audio[0]
-    return float(sum(packet.duration or 0 for packet in container.demux(track)) * (track.time_base or 0))
+def _with_storable_title(chapter: Chapter) -> Chapter:
+    return chapter._replace(title=encode(one_line(chapter.title)).decode())
 
 
 def _record_of(copy: AnyPath) -> Path:

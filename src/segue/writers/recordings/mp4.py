@@ -1,23 +1,36 @@
 """Puts chapters into an MP4, M4A or QuickTime file.
 
-FFmpeg writes them in both of the usual forms, Apple's chapter track and Nero's list. But it keeps only the tags that
-it knows. So it is asked to leave room for the recording's own boxes of tags, which are then copied in unchanged, with
-the cover. Nothing else in the file moves, so its offsets stay right.
+There are two usual forms: Apple's chapter track, which FFmpeg writes, and Nero's list, which stands among the tags.
+FFmpeg keeps only the tags that it knows. So it is asked to leave room, and the recording's own boxes of tags, with the
+cover, are then copied in beside the list. Nothing else in the file moves, so its offsets stay right.
 """
 
 import io
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from segue.errors import InputError, warn
 from segue.support.media import open_recording
-from segue.writers.chapter_list import Chapter
-from segue.writers.recordings.remux import add_streams, copy_packets, is_cover, new_container, set_chapters
+from segue.writers.chapter_list import EPISODE_TAGS, Chapter, ChapterList, warn_of_left_out
+from segue.writers.recordings.remux import (
+    add_streams,
+    copy_packets,
+    is_cover,
+    missing_episode_tags,
+    new_container,
+    set_chapters,
+)
 
 _HEADER_BYTES = 8
 _SPARE_BYTES = 64  # for the headers of the boxes that are put around the copied ones
 _NERO_CHAPTERS = b"chpl"
+_NERO_MOST = 255  # chapters, and bytes in a title
+_ITUNES_HANDLER = bytes(8) + b"mdirappl" + bytes(9)  # says that the tags beside it are in iTunes's form
+_ITUNES_NAMES = {"title": b"\xa9nam", "artist": b"\xa9ART", "album": b"\xa9alb", "description": b"desc"}
+
+logger = logging.getLogger(__name__)
 
 
 class _Box(NamedTuple):
@@ -29,31 +42,33 @@ class _Box(NamedTuple):
     end: int
 
 
-def write_mp4(file: BinaryIO, name: str, target: Path, chapters: list[Chapter]) -> None:
+def write_mp4(file: BinaryIO, name: str, target: Path, chapters: ChapterList) -> None:
     """Copy an MP4 file with these chapters in place of any that it has."""
+    # A chapter track has no gaps, so its first chapter must start at zero and each must reach the next.
+    starts = [0.0, *(chapter.start for chapter in chapters[1:])]
+    gapless = list(map(Chapter, starts, [*starts[1:], chapters[-1].end], (chapter.title for chapter in chapters)))
     user_data, movie_tags = _tag_boxes(file)
     with open_recording(file, name) as recording:
+        tagged = _with_itunes_tags(user_data, missing_episode_tags(chapters, recording.metadata))
+        warn_of_left_out(chapters, "an MP4 file", episode=() if tagged is None else EPISODE_TAGS)
+        tags = _box(b"udta", (tagged or user_data) + _nero_list(gapless, name)) + movie_tags
         brand = recording.metadata.get("major_brand", "isom").ljust(4)
         muxer = "mov" if brand == "qt  " else "mp4"
         # The brand tells players whether this is music, a book or a film. Any other describes the old file's layout.
         options = {"brand": brand} if brand.startswith("M4") else {}
-        with new_container(target, muxer, name, movflags="+faststart", **options) as copy:
+        with new_container(target, muxer, name, movflags="+faststart+disable_chpl", **options) as copy:
             if "creation_time" in recording.metadata:
                 copy.metadata["creation_time"] = recording.metadata["creation_time"]
-            room = len(user_data) + len(movie_tags) + _SPARE_BYTES
-            copy.metadata["xmp" if muxer == "mov" else "comment"] = " " * room
+            copy.metadata["xmp" if muxer == "mov" else "comment"] = " " * (len(tags) + _SPARE_BYTES)
             streams = _tracks(recording, name)
             added = add_streams(copy, streams)
             for stream in streams:
                 if stream.type == "video":  # Apple's players need HEVC to stay tagged as hvc1
                     added[stream.index].codec_context.codec_tag = stream.codec_context.codec_tag
-            # A chapter track has no gaps, so its first chapter must start at zero and each must reach the next.
-            starts = [0.0, *(chapter.start for chapter in chapters[1:])]
-            ends = [*starts[1:], chapters[-1].end]
-            set_chapters(copy, list(map(Chapter, starts, ends, (chapter.title for chapter in chapters))))
+            set_chapters(copy, gapless)
             copy_packets(recording, copy, added)
     with target.open("r+b") as written:
-        _put_tags(written, user_data, movie_tags, name)
+        _put_tags(written, tags, name)
 
 
 def _tracks(recording: Any, name: str) -> list[Any]:
@@ -113,11 +128,45 @@ def _tag_boxes(file: BinaryIO) -> tuple[bytes, bytes]:
     return _read(file, user_data), _read(file, _of_kind(movie, b"meta"))
 
 
-def _put_tags(file: BinaryIO, user_data: bytes, movie_tags: bytes, name: str) -> None:
-    """Overwrite the user data that FFmpeg wrote, keeping its chapters, and mark what is left over as free."""
+def _with_itunes_tags(user_data: bytes, tags: dict[str, str]) -> bytes | None:
+    """Add tags to the list in the user data. Give None if it keeps its tags in another form than that of iTunes."""
+    if not tags:
+        return user_data
+    is_text = (1).to_bytes(4) + bytes(4)  # the type of the value, and no locale
+    items = b"".join(_box(_ITUNES_NAMES[tag], _box(b"data", is_text + value.encode())) for tag, value in tags.items())
+    file = io.BytesIO(user_data)
+    boxes = list(_boxes(file, 0, len(user_data)))
+    old = _of_kind(boxes, b"meta")[:1]
+    parts = [part for box in old for part in _boxes(file, box.content + 4, box.end)]  # after its version and flags
+    handler = _read(file, _of_kind(parts, b"hdlr")) if old else _box(b"hdlr", _ITUNES_HANDLER)
+    if b"mdir" not in handler:
+        return None
+    item_list = _box(b"ilst", _read(file, _children(file, _of_kind(parts, b"ilst"))) + items)
+    others = _read(file, [part for part in parts if part.kind not in (b"hdlr", b"ilst")])
+    return _box(b"meta", bytes(4) + handler + item_list + others) + _read(
+        file, [box for box in boxes if box not in old]
+    )
+
+
+def _nero_list(chapters: list[Chapter], name: str) -> bytes:
+    """Write Nero's list, unless it could hold only some of the chapters. A long title ends after a whole character."""
+    if len(chapters) > _NERO_MOST:
+        logger.info(
+            "%s: with over %d chapters, its copy has only Apple's track, and not Nero's list.", name, _NERO_MOST
+        )
+        return b""
+    content = b"\x01" + bytes(7) + bytes([len(chapters)])  # version 1, no flags, and four reserved bytes
+    for start, _, title, *_ in chapters:
+        text = title.encode()
+        if len(text) > _NERO_MOST:
+            text = (text[: _NERO_MOST - len("…".encode())].decode(errors="ignore") + "…").encode()
+        content += (10_000 * round(1000 * start)).to_bytes(8) + bytes([len(text)]) + text  # in units of 100 ns
+    return _box(_NERO_CHAPTERS, content)
+
+
+def _put_tags(file: BinaryIO, tags: bytes, name: str) -> None:
+    """Overwrite the user data that FFmpeg wrote, and mark what is left over as free."""
     rooms = _of_kind(_movie_boxes(file), b"udta")
-    chapters = _read(file, _of_kind(_children(file, rooms), _NERO_CHAPTERS))
-    tags = _box(b"udta", user_data + chapters) + movie_tags
     spare = rooms[0].end - rooms[0].start - len(tags) - _HEADER_BYTES if rooms else -1
     if spare < 0:
         raise InputError(f"{name}: its tags could not be kept; export the recording again as MP4 or M4A")
