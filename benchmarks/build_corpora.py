@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import segue
-from segue.evaluation.corpora import read_corpus
+from segue.evaluation.corpora import DESCRIPTION, read_corpus
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.labels import to_boundaries
 from segue.evaluation.originals import from_sections, from_separated
@@ -111,6 +111,7 @@ class Source(NamedTuple):
 
 
 _SEMSIM = "gguex/SemSim_AutoCor", "a75a2b4bd1967de6449378571bea8610c9da2df7"
+TOP_LEVEL = ("wiki50", "clinical", "cities", "wikisection")  # their labels are top-level sections
 SOURCES = {
     "choi": Source("koomri/text-segmentation", "874d6ef3ca0e402709b70924608d0894be9a93e1", "data/choi", build_choi),
     "wiki50": Source(*_SEMSIM, "corpora/wiki50", build_wiki50),
@@ -157,6 +158,8 @@ def build(name, corpora, clones, scratch):
         draft = Path(parent, name)
         draft.mkdir()
         SOURCES[name].build(source, draft)
+        if name in TOP_LEVEL:
+            (draft / DESCRIPTION).write_text('{"granularity": "coarse"}\n')
         documents = len(read_corpus(draft))
         draft.rename(corpora / name)
     return documents

@@ -71,7 +71,9 @@ def test_names_stay_text_in_every_table():
 @pytest.mark.parametrize(
     ("system", "corpus", "options", "message"),
     [
-        ("fast", CORPUS, {}, "expected a segmenter"),
+        ("slow", CORPUS, {}, "slow"),
+        (7, CORPUS, {}, "expected a segmenter"),
+        ([[3]] * 8, CORPUS, {"threshold": 2}, "threshold=2 is not valid"),
         ({}, CORPUS, {}, "expected a segmenter"),
         (lambda sentences: None, CORPUS, {}, "the result for 'd0': boundaries is None"),
         ([[3]], CORPUS, {}, "1 predictions for 8 documents"),

@@ -13,7 +13,7 @@ from segue.errors import UsageError
 from segue.evaluation.formats import REPORT_FORMATS
 
 Format = StrEnum("Format", list(REPORT_FORMATS))  # type: ignore[misc]
-Labels = StrEnum("Labels", ["boundaries", "starts", "ends", "lengths"])
+Labels = StrEnum("Labels", ["boundaries", "starts", "ends", "lengths", "probabilities", "segment_ids", "chunks"])
 Average = StrEnum("Average", ["pooled", "documents"])
 _PLACEHOLDER = "{corpus}"
 
@@ -39,6 +39,12 @@ def evaluate(
     labels: Annotated[
         Labels, Option(help="How lists of labels are written: starts and ends are 0/1 vectors.")
     ] = Labels.boundaries,
+    predicted_labels: Annotated[
+        Labels | None, Option(metavar="FORM", help="How the predictions are written, if that differs from --labels.")
+    ] = None,
+    threshold: Annotated[
+        float, Option(metavar="P", help="The lowest predicted probability that makes a boundary.")
+    ] = 0.5,
     average: Annotated[
         Average, Option(help="Pool the errors of all documents, or take the mean of their scores.")
     ] = Average.pooled,
@@ -72,7 +78,7 @@ def evaluate(
 
     choices: dict[str, Any] = {"average": str(average), "k": int(k) if k.isdecimal() and len(k) < 20 else k}
     with usage():
-        settings = Settings(str(split), granularity, known_count, **choices)
+        settings = Settings(str(split), granularity, known_count, threshold=threshold, **choices)
     chosen = _chosen_format(format, json, html, output)
     if chapters and len(chapters) != len(corpora):
         raise UsageError(f"--chapters was given {len(chapters)} times for {len(corpora)} corpora; give one for each")
@@ -84,12 +90,13 @@ def evaluate(
     default_models = [] if predictions else ["fast"]
     segmenters = [(name, load(name, device=device)) for name in model or default_models]
     form: Any = str(labels)
+    predicted_form: Any = str(predicted_labels or labels)
     reports = []
     # Every corpus and file of predictions is read before any model runs, so that a mistake shows at once.
     for index, corpus in enumerate(corpora):
         report = open_report(corpus, settings, layout, form, chapters[index] if chapters else None)
         for name, path in prediction_files[index]:
-            report.add_predictor(name, path, form)
+            report.add_predictor(name, path, predicted_form)
         reports.append(report)
     for report in reports:
         given, report.systems = report.systems, []

@@ -3,10 +3,12 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from segue.errors import InputError, OptionName, warn
 from segue.evaluation import originals
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.labels import LabelForm
-from segue.evaluation.records import from_document, from_record
+from segue.evaluation.records import from_document, from_record, stated_granularity
 from segue.readers.decoding import decode
 from segue.readers.documents.markdown import read_markdown
 from segue.results.json_reading import parse_json
@@ -24,6 +26,7 @@ _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh": bz
 _MAX_UNPACKED_BYTES = 8 * MAX_BYTES
 _SPLIT_FILE = re.compile(r"(?:(train|dev|test)\.jsonl|wikisection_\w+_(train|validation|test)\.json)(?:\.\w+)?")
 _HEADINGS_SUFFIX = ".segmenttitles"  # Cities and Elements keep their headings in a file of their own
+DESCRIPTION = "corpus.json"  # which may state a folder's granularity
 
 
 def split_files(folder: Path) -> dict[str, list[Path]]:
@@ -49,7 +52,8 @@ def corpus_files(corpus: AnyPath) -> list[Path]:
     path = as_path(corpus)
     if not path.is_dir():
         return [path, path.parent / f"{path.stem}{_HEADINGS_SUFFIX}"]
-    return [file for files in split_files(path).values() for file in files] or files_under(path)
+    splits = [file for files in split_files(path).values() for file in files]
+    return [*splits, path / DESCRIPTION] if splits else files_under(path)
 
 
 def read_corpus(corpus: AnyPath, split: str = "test", labels: LabelForm = "boundaries") -> list[LabelledDocument]:
@@ -67,13 +71,25 @@ def read_corpus(corpus: AnyPath, split: str = "test", labels: LabelForm = "bound
         splits = split_files(path)
         if splits and split not in splits:
             raise InputError(f"{path}: has no {split!r} split; it has {', '.join(splits)}")
-        documents = []
+        documents, granularity = [], _folder_granularity(path / DESCRIPTION)
         for file in splits[split] if splits else files_under(path):
+            if granularity is not None and file == path / DESCRIPTION:
+                continue
             if file.stem.lower() not in ("readme", "license") and file.suffix != _HEADINGS_SUFFIX:
                 documents += _read_file(file, file.relative_to(path).as_posix(), labels)
+        documents = [replace(one, granularity=granularity) if one.granularity is None else one for one in documents]
     if not documents:
         raise InputError(f"{path}: holds no labelled documents; see docs/corpora.md for the formats")
     return documents
+
+
+def _folder_granularity(path: Path) -> str | float | None:
+    """Read a folder's description. A file of that name that holds documents is not one."""
+    try:
+        fields = json.loads(read_bytes(path)) if path.is_file() else None
+    except (ValueError, RecursionError):
+        fields = None
+    return stated_granularity(fields, str(path)) if isinstance(fields, dict) and "sentences" not in fields else None
 
 
 def corpus_in_memory(corpus: Iterable[Any], labels: LabelForm) -> list[LabelledDocument]:

@@ -23,6 +23,7 @@ class LabelledDocument:
     titles: Sequence[str] | None = None  # each segment's title
     levels: Sequence[int] | None = None  # each boundary's heading depth
     topics: Sequence[Sequence[str]] | None = None  # each segment's categories
+    granularity: str | float | None = None  # the one that its boundaries correspond to, if the corpus says
 
     def passage(self) -> Passage:
         """Give the sentences alone, in the form that a method is shown them."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from segue.cutting.limits import whole_number
 from segue.errors import InputError, LimitError, OptionName
-from segue.evaluation.labels import LabelForm, check_form, to_boundaries, whole_numbers
+from segue.evaluation.labels import LabelForm, check_form, listed, named_form, to_boundaries, whole_numbers
 from segue.evaluation.metrics import default_window, near_pairs, scores, tally
 from segue.segmentation import Segmentation
 
@@ -28,7 +28,8 @@ def pk(
             gap between sentences rather than for each sentence.
         labels: How both are written. "boundaries" is the index of the first sentence of each later segment,
             "lengths" is the number of sentences in each segment, and "starts" and "ends" are 0/1 vectors in which
-            1 marks a segment's first or last sentence.
+            1 marks a segment's first or last sentence. "probabilities" and "segment_ids" are as for `evaluate`. Either
+            segmentation may name its own form instead, as `{"lengths": [7, 7]}` does.
         k: The distance between the sentences of a pair. The default is half the mean length of the true segments,
             and at least 2.
 
@@ -60,7 +61,7 @@ def window_diff(
         true: The true segmentation, written as `labels` says, or a `Segmentation`.
         predicted: The predicted segmentation, likewise.
         size: The number of sentences, as for `pk`.
-        labels: How both are written: "boundaries", "lengths", "starts" or "ends", as for `pk`.
+        labels: How both are written, as for `pk`.
         k: The distance between the sentences of a pair, as for `pk`.
 
     Returns:
@@ -89,7 +90,7 @@ def boundary_similarity(
         true: The true segmentation, written as `labels` says, or a `Segmentation`.
         predicted: The predicted segmentation, likewise.
         size: The number of sentences, as for `pk`.
-        labels: How both are written: "boundaries", "lengths", "starts" or "ends", as for `pk`.
+        labels: How both are written, as for `pk`.
 
     Returns:
         The mean credit as a percentage, or 100 if neither segmentation has a boundary.
@@ -115,7 +116,7 @@ def boundary_f1(
         true: The true segmentation, written as `labels` says, or a `Segmentation`.
         predicted: The predicted segmentation, likewise.
         size: The number of sentences, as for `pk`.
-        labels: How both are written: "boundaries", "lengths", "starts" or "ends", as for `pk`.
+        labels: How both are written, as for `pk`.
         tolerance: The number of sentences by which a boundary may be off. Boundaries are matched one to one.
 
     Returns:
@@ -140,23 +141,32 @@ def _read(true: Any, predicted: Any, size: int | None, form: LabelForm) -> tuple
     """Give both segmentations as boundaries, and the number of sentences."""
     check_form(form)
     segmentations = [given for given in (true, predicted) if isinstance(given, Segmentation)]
+    (true, true_form), (predicted, predicted_form) = named_form(true, form), named_form(predicted, form)
     if size is not None:
         size = whole_number(size, "size")
     elif segmentations:
         size = len(segmentations[0].document)
-    elif form == "boundaries":
+    else:
+        true, predicted = listed(true, "true", true_form), listed(predicted, "predicted", predicted_form)
+        if true_form == predicted_form not in ("boundaries", "lengths") and len(true) != len(predicted):
+            raise InputError(f"true has {len(true):,} values and predicted has {len(predicted):,}; give as many each")
+        size = _size(true, true_form, "true") or _size(predicted, predicted_form, "predicted")
+    if size is None:
         raise InputError(
             "boundaries do not say how long the document is; give its number of sentences as size=, or give "
             'segment lengths with labels="lengths", or 0/1 vectors with labels="starts" or labels="ends"'
         )
-    else:
-        true, predicted = whole_numbers(true, "true", form), whole_numbers(predicted, "predicted", form)
-        if form != "lengths" and len(true) != len(predicted):
-            raise InputError(f"true has {len(true):,} values and predicted has {len(predicted):,}; give as many each")
-        size = sum(true) if form == "lengths" else len(true)
     if size > _MAX_SIZE:
         raise LimitError(f"a document of {size:,} sentences is over the limit of {_MAX_SIZE:,}; check the labels")
-    return to_boundaries(true, size, "true", form), to_boundaries(predicted, size, "predicted", form), size
+    expected = to_boundaries(true, size, "true", true_form)
+    return expected, to_boundaries(predicted, size, "predicted", predicted_form), size
+
+
+def _size(labels: list[Any], form: LabelForm, place: str) -> int | None:
+    """Give the number of sentences that the labels imply, if they do."""
+    if form in ("boundaries", "chunks"):
+        return None
+    return sum(whole_numbers(labels, place, form)) if form == "lengths" else len(labels)
 
 
 def _window_score(metric: str, true: list[int], predicted: list[int], size: int, k: int | None) -> float:

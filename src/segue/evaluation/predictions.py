@@ -6,40 +6,44 @@ from typing import Any
 from segue.errors import InputError
 from segue.evaluation.corpora import json_records, read_unpacked
 from segue.evaluation.labelled import LabelledDocument
-from segue.evaluation.labels import LabelForm, to_boundaries
+from segue.evaluation.labels import THRESHOLD, LabelForm, to_boundaries
+from segue.evaluation.scored import Settings
 from segue.support.files import AnyPath
 from segue.support.progress import progress_bar
 
 
 def call_function(
-    function: Callable[..., Any], documents: Sequence[LabelledDocument], form: LabelForm, known_count: bool
+    function: Callable[..., Any], documents: Sequence[LabelledDocument], form: LabelForm, settings: Settings
 ) -> list[list[int]]:
-    """Call a function on each document's sentences, and with `known_count` on its true number of segments too."""
+    """Call a function on each document's sentences, and on its true number of segments if that is known."""
     found = []
     with progress_bar("Evaluating", "documents", len(documents)) as advance:
         for document in documents:
             sentences = list(document.sentences)  # a copy, in case the function changes it
-            labels = function(sentences, len(document.boundaries) + 1) if known_count else function(sentences)
-            found.append(to_boundaries(labels, len(document.sentences), f"the result for {document.id!r}", form))
+            labels = function(sentences, len(document.boundaries) + 1) if settings.known_count else function(sentences)
+            place = f"the result for {document.id!r}"
+            found.append(to_boundaries(labels, document.sentences, place, form, settings.threshold))
             advance(1)
     return found
 
 
-def listed_predictions(given: Iterable[Any], documents: Sequence[LabelledDocument], form: LabelForm) -> list[list[int]]:
+def listed_predictions(
+    given: Iterable[Any], documents: Sequence[LabelledDocument], form: LabelForm, threshold: float
+) -> list[list[int]]:
     """Check predictions that are held in memory, one for each document."""
     records = [(f"predictions[{index}]", record) for index, record in enumerate(given)]
-    return _matched(records, "the list of predictions", documents, form)
+    return _matched(records, "the list of predictions", documents, form, threshold)
 
 
 def read_predictions(
-    path: AnyPath, documents: Sequence[LabelledDocument], form: LabelForm = "boundaries"
+    path: AnyPath, documents: Sequence[LabelledDocument], form: LabelForm = "boundaries", threshold: float = THRESHOLD
 ) -> list[list[int]]:
     """Read predictions from a file of JSON lines, one for each document."""
-    return _matched(list(json_records(read_unpacked(path), str(path))), str(path), documents, form)
+    return _matched(list(json_records(read_unpacked(path), str(path))), str(path), documents, form, threshold)
 
 
 def _matched(
-    records: list[tuple[str, Any]], name: str, documents: Sequence[LabelledDocument], form: LabelForm
+    records: list[tuple[str, Any]], name: str, documents: Sequence[LabelledDocument], form: LabelForm, threshold: float
 ) -> list[list[int]]:
     """Match records to documents by `id` if every record has one, and otherwise by order."""
     if records and all(isinstance(record, Mapping) and "id" in record for _, record in records):
@@ -58,6 +62,6 @@ def _matched(
             'give one for each, such as {"id": "a", "boundaries": [4, 9]}'
         )
     return [
-        to_boundaries(record, len(document.sentences), place, form)
+        to_boundaries(record, document.sentences, place, form, threshold)
         for (place, record), document in zip(records, documents, strict=True)
     ]

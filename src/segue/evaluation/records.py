@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from segue.cutting import layout
+from segue.cutting.limits import Limits
 from segue.document import Document
-from segue.errors import InputError
+from segue.errors import InputError, LimitError
 from segue.evaluation.labelled import LabelledDocument
 from segue.evaluation.labels import LabelForm, checked_indices, has_labels, to_boundaries
 from segue.results.json_reading import is_stored, stored_fields
@@ -26,7 +27,7 @@ def from_record(record: Any, place: str, name: str, labels: LabelForm) -> Labell
     if not isinstance(record, Mapping) or "sentences" not in record or not has_labels(record):
         raise InputError(
             f"{place}: is not a labelled document; it needs the fields sentences and boundaries "
-            "(or lengths, starts or ends in place of boundaries)"
+            "(or another form of labels, such as lengths, in place of boundaries)"
         )
     fields = {field: _as_list(value) for field, value in record.items()}
     if fields.get("version", 1) != 1:
@@ -35,7 +36,7 @@ def from_record(record: Any, place: str, name: str, labels: LabelForm) -> Labell
     if not isinstance(sentences, list) or not sentences or not all(isinstance(text, str) for text in sentences):
         raise InputError(f"{place}: sentences is {shorten(sentences)}; it must be a list of one or more strings")
     size = len(sentences)
-    boundaries = to_boundaries(record, size, place, labels)
+    boundaries = to_boundaries(record, sentences, place, labels)
 
     def optional(field: str, kind: Any, length: int) -> Any:
         values = fields.get(field)
@@ -55,7 +56,20 @@ def from_record(record: Any, place: str, name: str, labels: LabelForm) -> Labell
         titles=optional("titles", str, len(boundaries) + 1),
         levels=optional("levels", int, len(boundaries)),
         topics=_topics(fields.get("topics"), len(boundaries) + 1),
+        granularity=stated_granularity(fields, place),
     )
+
+
+def stated_granularity(fields: Mapping[str, Any], place: str) -> str | float | None:
+    """Read the field that says how finely a corpus is labelled."""
+    granularity: str | float | None = fields.get("granularity")
+    try:
+        Limits({"granularity": granularity})
+    except LimitError:
+        raise InputError(
+            f"{place}: granularity is {shorten(granularity)}; give coarse, normal, fine or a number from 0 to 4"
+        ) from None
+    return granularity
 
 
 def _as_list(value: Any) -> Any:

@@ -4,21 +4,23 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from segue.errors import InputError
 from segue.evaluation.chapter_labels import read_chaptered
 from segue.evaluation.corpora import corpus_in_memory, has_splits, read_corpus
 from segue.evaluation.formats import REPORT_FORMATS
-from segue.evaluation.labels import LabelForm, check_form
+from segue.evaluation.labels import THRESHOLD, LabelForm, check_form
 from segue.evaluation.predictions import call_function, listed_predictions, read_predictions
 from segue.evaluation.scored import Average, ScoredCorpus, Settings, Window
 from segue.evaluation.tables import report_data
-from segue.segmenter import Segmenter
-from segue.support.files import AnyPath, shorten
+from segue.segmentation import Segmentation
+from segue.segmenter import Segmenter, load
+from segue.support.files import AnyPath, as_path, shorten
 from segue.support.progress import progress_bar
 
-Predictor = Segmenter | Callable[..., Any] | Iterable[Any] | os.PathLike[str]
+Predictor = Segmenter | Callable[..., Any] | Iterable[Any] | AnyPath
 
 
 class Report(ScoredCorpus):
@@ -84,7 +86,10 @@ class Report(ScoredCorpus):
         self, name: str, segmenter: Segmenter, granularity: str | float | None = None, known_count: bool = False
     ) -> None:
         """Run one of Segue's models over the corpus, and score it."""
-        results = segmenter.pipe(self.inputs, granularity=granularity)
+        results: Iterable[Segmentation] = segmenter.pipe(self.inputs, granularity=granularity)
+        if granularity is None and any(document.granularity is not None for document in self.documents):
+            stated = (document.granularity for document in self.documents)
+            results = (segmenter.split(text, granularity=own) for text, own in zip(self.inputs, stated, strict=True))
         if known_count:
             counts = (len(document.boundaries) + 1 for document in self.documents)
             results = (segmenter.split(text, count=count) for text, count in zip(self.inputs, counts, strict=True))
@@ -98,17 +103,17 @@ class Report(ScoredCorpus):
         self.add(name, boundaries, models.pop() if len(models) == 1 else None)
 
     def add_predictor(self, name: str, predictor: Predictor, labels: LabelForm = "boundaries") -> None:
-        """Score anything that `evaluate` accepts as a system, under this report's settings."""
-        known_count = self.settings.known_count
+        """Score a segmenter, a function, a file of predictions or a list of them, under this report's settings."""
+        known_count, threshold = self.settings.known_count, self.settings.threshold
         if isinstance(predictor, Segmenter):
             self.add_model(name, predictor, self.settings.granularity, known_count)
         elif callable(predictor):
-            found = call_function(predictor, self.documents, labels, known_count)
+            found = call_function(predictor, self.documents, labels, self.settings)
             self.add(f"{name}, told the count" if known_count else name, found)
-        elif isinstance(predictor, os.PathLike):
-            self.add(name, read_predictions(predictor, self.documents, labels))
+        elif isinstance(predictor, str | os.PathLike):
+            self.add(name, read_predictions(predictor, self.documents, labels, threshold))
         else:
-            self.add(name, listed_predictions(predictor, self.documents, labels))
+            self.add(name, listed_predictions(predictor, self.documents, labels, threshold))
 
 
 def open_report(
@@ -135,6 +140,8 @@ def evaluate(
     granularity: str | float | None = None,
     known_count: bool = False,
     labels: LabelForm = "boundaries",
+    predicted_labels: LabelForm | None = None,
+    threshold: float = THRESHOLD,
     average: Average = "pooled",
     k: Window = "document",
     chapters: AnyPath | None = None,
@@ -143,19 +150,23 @@ def evaluate(
     """Score a model, or your own method, on a labelled corpus.
 
     Args:
-        segmenter: The system to score. It may be a segmenter from `segue.load`, a function from a list of sentences
-            to their labels, a list with the labels of each document, or the `pathlib.Path` of a file of
-            predictions. A dict of these, by name, scores them all and tests each against the first.
+        segmenter: The system to score. It may be a model's name or folder, a segmenter from `segue.load`, a function
+            from a list of sentences to their labels, a list with the labels of each document, or the path of a file
+            of predictions. A dict of these, by name, scores them all and tests each against the first.
         corpus: The path of a labelled file or folder, or a list of documents. Each document is a pair of sentences
             and labels, a dict with the fields of a line of a corpus file, or a `Segmentation`.
         split: The split to read, if the corpus is a folder that has "train", "dev" and "test" files.
         layout: Show Segue's models the paragraphs, speakers and times too. A function sees only the sentences.
-        granularity: How finely Segue's models cut, as for `Segmenter.split`.
+        granularity: How finely Segue's models cut, as for `Segmenter.split`. By default, as the corpus states.
         known_count: Tell each model the true number of segments. A function gets it as a second argument.
         labels: How lists of labels are written, in the predictions and in the corpus. "boundaries" is the index of
             the first sentence of each later segment, "lengths" is the number of sentences in each segment, and
-            "starts" and "ends" are 0/1 vectors in which 1 marks a segment's first or last sentence. A dict with
-            a field of one of these names is read in that form, whatever this argument says.
+            "starts" and "ends" are 0/1 vectors in which 1 marks a segment's first or last sentence.
+            "probabilities" is each sentence's chance of starting a segment, "segment_ids" is each sentence's
+            segment, and "chunks" is each segment's text. A dict with a field of one of these names is read in that
+            form, whatever this argument says.
+        predicted_labels: How the predictions are written, if that differs from the corpus.
+        threshold: The lowest predicted probability that makes a boundary. "starts" and "ends" may hold them too.
         average: "pooled" adds up the errors of all the documents. "documents" takes the mean of their scores.
         k: The window of Pk and WindowDiff, in sentences. "document" is half of each document's mean segment length,
             and "corpus" is half of the whole corpus's.
@@ -168,44 +179,52 @@ def evaluate(
 
     Raises:
         InputError: The corpus cannot be read, or some labels are not valid.
-        LimitError: `granularity`, `average` or `k` is not valid.
+        LimitError: `granularity`, `threshold`, `average` or `k` is not valid.
+        ModelError: There is no such model.
 
     Example:
         >>> corpus = [(["Rain.", "Wind.", "Frost.", "Goal!", "Foul.", "Penalty."], [3, 3])]
         >>> def halves(sentences):
         ...     return [len(sentences) // 2, len(sentences) - len(sentences) // 2]
-        >>> report = segue.evaluate({"halves": halves, "fast": segue.load()}, corpus, labels="lengths")
+        >>> report = segue.evaluate({"halves": halves, "fast": "fast"}, corpus, labels="lengths")
         >>> report.scores["pk"], report.scores["f1"]
         (0.0, 100.0)
     """
     check_form(labels)
-    settings = Settings(split, granularity, bool(known_count), average, k)
-    systems = dict(segmenter) if isinstance(segmenter, Mapping) else {_name_of(segmenter): segmenter}
-    for predictor in systems.values() or [segmenter]:
-        _check_predictor(predictor)
+    check_form(predicted_labels or labels, "predicted_labels")
+    settings = Settings(split, granularity, bool(known_count), average, k, threshold)
+    named = segmenter if isinstance(segmenter, Mapping) and segmenter else {_name_of(segmenter): segmenter}
+    systems = {system_name: _loaded(predictor) for system_name, predictor in named.items()}
     report = open_report(corpus, settings, layout, labels, chapters)
     if name is not None:
         report.name = str(name)
     for system_name, predictor in systems.items():
-        report.add_predictor(str(system_name), predictor, labels)
+        report.add_predictor(str(system_name), predictor, predicted_labels or labels)
     return report
 
 
 def _name_of(predictor: object) -> str:
     if isinstance(predictor, Segmenter):
         return predictor.name
-    if isinstance(predictor, os.PathLike):
-        return str(os.path.basename(predictor))
+    if isinstance(predictor, str | os.PathLike):
+        return Path(predictor).name
     return getattr(predictor, "__name__", "function") if callable(predictor) else "predictions"
 
 
-def _check_predictor(predictor: object) -> None:
-    is_list = isinstance(predictor, Iterable) and not isinstance(predictor, str | bytes | Mapping)
-    if not (is_list or callable(predictor) or isinstance(predictor, Segmenter | os.PathLike)):
+def _loaded(predictor: Any) -> Predictor:
+    """Load a model that is given by its name or folder, and refuse what is no system."""
+    if isinstance(predictor, str | os.PathLike):
+        path = as_path(predictor)
+        is_model = os.path.isdir(path) or (isinstance(predictor, str) and not os.path.isfile(path))
+        return load(predictor) if is_model else path
+    is_list = isinstance(predictor, Iterable) and not isinstance(predictor, bytes | Mapping)
+    if not (is_list or callable(predictor) or isinstance(predictor, Segmenter)):
         raise InputError(
-            f"expected a segmenter, got {shorten(predictor)}: pass the result of segue.load(), a function of a list "
-            "of sentences, or a list of predictions"
+            f"expected a segmenter, got {shorten(predictor)}: pass a model's name, the result of segue.load(), a "
+            "function of a list of sentences, or a list of predictions"
         )
+    system: Predictor = predictor
+    return system
 
 
 def format_reports(reports: Iterable[Report], format: str = "markdown") -> str:

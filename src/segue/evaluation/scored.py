@@ -1,7 +1,7 @@
 """The data of an evaluation: a corpus, its settings, and each system's scores. The tables and the page read this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from segue.cutting.limits import Limits, whole_number
 from segue.errors import LimitError, OptionName
 from segue.evaluation.labelled import LabelledDocument
+from segue.evaluation.labels import THRESHOLD, check_threshold
 from segue.evaluation.metrics import METRICS, WINDOW_METRICS, default_window, evenly_spaced, scores, tally
 from segue.evaluation.significance import p_value, resampled
 from segue.evidence import ModelId
@@ -29,9 +30,12 @@ class Settings:
     known_count: bool = False
     average: Average = "pooled"
     k: Window = "document"
+    threshold: float = THRESHOLD  # for predictions that are probabilities
 
     def __post_init__(self) -> None:
         Limits({"granularity": self.granularity})
+        check_threshold(self.threshold)
+        object.__setattr__(self, "threshold", float(self.threshold))
         if self.average not in ("pooled", "documents"):
             raise LimitError(OptionName("average", shorten(self.average)), " is not valid; use pooled or documents")
         if not isinstance(self.k, str):
@@ -99,6 +103,9 @@ class ScoredCorpus:
         self.documents = documents
         self.with_layout = with_layout
         self.settings = settings or Settings()
+        stated = {document.granularity for document in documents}
+        if self.settings.granularity is None and len(stated) == 1:
+            self.settings = replace(self.settings, granularity=stated.pop())
         self.inputs = [document.document(with_layout) for document in documents]
         self.window = self._shared_window()
         self.systems: list[System] = []

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from segue.evaluation.labels import THRESHOLD
 from segue.evaluation.metrics import METRICS, WINDOW_METRICS, scores
 from segue.evaluation.scored import ScoredCorpus, System
 from segue.evaluation.significance import interval
@@ -22,6 +23,7 @@ HEADINGS = {
     "count_ratio": "count ratio",
 }
 SIGNIFICANT = 0.05
+_TOO_MANY = 1.5  # times the true number of segments
 _DIRECTIONS = "Lower Pk and WindowDiff are better; higher B (Boundary Similarity) and F1 are better."
 _EVEN_SPACING = "Even spacing is told each document's true count."
 _LATEX_SPECIALS = {
@@ -75,6 +77,8 @@ def summary(report: ScoredCorpus) -> str:
         facts.append(f"{settings.split} split")
     if settings.granularity is not None:
         facts.append(f"granularity {settings.granularity}")
+    if settings.threshold != THRESHOLD:
+        facts.append(f"threshold {settings.threshold:g}")
     return f"{one_line(report.name)}: {', '.join(facts)}"
 
 
@@ -102,7 +106,17 @@ def _text_table(report: ScoredCorpus) -> str:
                 f"{one_line(system.name)} against {one_line(against.name)}, paired bootstrap: "
                 f"p = {p_values['pk']:.3f} for Pk, p = {p_values['f1_50']:.3f} for F1 ±50 words."
             )
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_granularity_hint(report)]) + "\n"
+
+
+def _granularity_hint(report: ScoredCorpus) -> list[str]:
+    """Point out that a model cuts far more often than a corpus that states no granularity."""
+    is_set = report.settings.granularity is not None or report.settings.known_count
+    if is_set or not any(system.model and system.scores["count_ratio"] > _TOO_MANY for system in report.systems):
+        return []
+    return [
+        "The model cuts far more often than the labels. For top-level sections, set the granularity to coarse."
+    ]
 
 
 def report_data(report: ScoredCorpus) -> dict[str, Any]:
