@@ -72,7 +72,7 @@ def test_the_page_gives_the_settings_the_directions_and_the_paired_test(cli, cor
     )
     page = (tmp_path / "x.HTML").read_text("utf-8")
     assert all(part in page for part in ("<dd>fine</dd>", "<dd>4</dd>", "lower is better", "higher is better"))
-    assert re.search(r"Difference from fast.*poor\.jsonl</th><td>.*p = \d\.\d{3}", page)
+    assert re.search(r"Difference from fast.*poor\.jsonl</th><td.*p = \d\.\d{3}", page)
 
 
 @pytest.mark.parametrize(

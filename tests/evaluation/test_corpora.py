@@ -43,8 +43,8 @@ def test_a_saved_segmentation_is_a_labelled_document(talk, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"boundaries": [0]}, "boundaries holds 0"),
-        ({"boundaries": [3]}, "boundaries holds 3.*from 1 to 2"),
+        ({"boundaries": [-1]}, "boundaries holds -1"),
+        ({"boundaries": [4]}, "boundaries holds 4.*from 1 to 2"),
         ({"boundaries": [2, 1]}, "boundaries holds 1"),
         ({"sentences": "One."}, "sentences is 'One.'"),
         ({"speakers": ["Ann"]}, "speakers is.*give 3"),

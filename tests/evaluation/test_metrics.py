@@ -120,7 +120,7 @@ def test_segmentations_are_labels(talk):
         ([3, 3], [2], {"size": 6}, "labels=lengths"),
         ([3, 3], [2, 3], {"labels": "lengths"}, "add up to the document's 6"),
         ("0010", "001", {"labels": "ends"}, "true has 4 values and predicted has 3"),
-        ([0, 0.7, 0], [0, 1, 0], {"labels": "ends"}, "holds 0.7"),
+        ([0, 1.7, 0], [0, 1, 0], {"labels": "ends"}, "a probability for each"),
         ([3], [2], {"size": 6, "k": 6}, "k=6 needs more than 6"),
         ([3], [2], {"size": 6, "labels": "masses"}, "use one of"),
         ([10**12], [10**12], {"labels": "lengths"}, "over the limit"),
