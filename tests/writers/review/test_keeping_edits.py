@@ -92,6 +92,20 @@ def test_edits_that_the_first_release_stored_for_this_page_are_taken_over(page):
     assert json.loads(page.evaluate("localStorage.getItem(`segue:${data.id}`)")) == VERSION_1_RECORD
 
 
+def test_a_record_of_version_2_without_its_opening_state_is_taken_over_and_offered(page, show, result):
+    empty = {"step": 4, "added": [], "removed": [], "titles": {}, "moved": {}, "accepted": []}
+    moved = {"added": [32], "removed": [31], "moved": {"32": {"title": "Moved", "startsTopic": True}}}
+    state = empty | moved | {"titles": {"12": "Mine"}}
+    record = {"version": 2, "state": state, "past": [{"state": empty, "action": "an edit"}], "future": []}
+    text = json.dumps(record | {"textId": page.evaluate("data.textId")})
+    page.evaluate("text => localStorage.setItem(`segue2:segments:${data.id}`, text)", text)
+    page.reload()
+    assert (boundaries(page), titles(page)[1::2]) == ([12, 19, 32, 40], ["Mine", "Moved"])
+    page = show(result.recut(count=2).format("html"))
+    page.get_by_role("button", name="Apply these edits").click()
+    assert (boundaries(page), titles(page)[1::2]) == ([12, 19, 32], ["Mine", "Moved"])
+
+
 def test_edits_of_other_pages_are_offered(page, show, result, segmenter, article):
     page.fill("#title-0", "From the page of five")
     page = show(segmenter.split(article).format("html"))

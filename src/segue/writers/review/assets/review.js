@@ -2,6 +2,7 @@
 
 const STATUS_MILLISECONDS = 5000;
 const MOST_WARNINGS_SHOWN = 3;
+const SHORT_CONTENTS = 8; // entries; any more need the room that the open instructions would take
 
 const data = JSON.parse(byId("data").textContent);
 const segmenting = new Segmenting(data);
@@ -148,7 +149,9 @@ function setUp() {
   byId("pick").hidden = !data.times;
   byId("copy").hidden = !data.youtube;
   byId("show-plot").hidden = size === 0;
-  byId("outline").open = matchMedia("(min-width: 801px)").matches;
+  const isWide = matchMedia("(min-width: 801px)").matches;
+  byId("outline").open = isWide;
+  byId("help").open = isWide && data.steps[data.openingStep].firsts.length <= SHORT_CONTENTS;
   byId("other-pages").open = editHistory.past.length === 0;
   const noteBarHeight = () => document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`);
   new ResizeObserver(noteBarHeight).observe(byId("bar"));
