@@ -8,6 +8,7 @@ changed, at a tenth, a half and nine tenths of the way through, and the file is 
 
 import argparse
 import copy
+import logging
 import os
 import re
 import tempfile
@@ -105,6 +106,7 @@ def systems(path):
     ours, theirs = integrations.SegueTextSplitter(), RecursiveCharacterTextSplitter(chunk_size=1000, chunk_overlap=0)
     return {
         "LangChain `index`, its recursive splitter": lambda: langchain(split_by(theirs)),
+        "the same in its default batches of 100": lambda: langchain(split_by(theirs), batch_size=100),
         "LangChain `index`, `SegueTextSplitter`": lambda: langchain(split_by(ours)),
         "the same in batches of 100": lambda: langchain(split_by(ours), batch_size=100),
         'the same with `cleanup="scoped_full"`': lambda: langchain(split_by(ours), "scoped_full", 100),
@@ -141,4 +143,5 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--characters", type=int, default=100_000)
     options = parser.parse_args()
+    logging.getLogger("haystack").setLevel(logging.ERROR)  # it warns of every chunk that it already holds
     main(options.files, options.characters)

@@ -1,5 +1,7 @@
 """What stands before a chunk's text: its headings, and the header of its table."""
 
+from dataclasses import replace
+
 import pytest
 
 import segue
@@ -45,6 +47,7 @@ def test_the_header_is_repeated_by_default(segmenter, header, row):
         ("| Oban | 2021-03-04 |", "| Leith | 2022-05-{1:02} |"),
         ("| Oban | open |", "| Leith {} | open |"),
         ("| Ann | ann@example.org |", "| Bob | bob@example.org |"),
+        ("| Oban | " + "A long remark. " * 5 + "|", "| Leith | " + "Another remark, " * 5 + "|"),
         ("|  |  |", "| Leith | noon |"),
     ],
 )
@@ -52,9 +55,16 @@ def test_a_row_of_data_is_never_repeated(segmenter, first, row):
     assert prefixes(segmenter, table(first, row)) == {""}
 
 
-def test_a_table_that_goes_on_after_a_page_break_keeps_its_header(segmenter):
+def test_a_table_in_two_parts_keeps_its_header(segmenter):
     text = table("| port | tide |", "| Leith | {} m |") + "\n" + table("| Oban | 4 m |", "| Leith | {} m |")
     assert prefixes(segmenter, text) == {"| port | tide |\n|---|---|\n"}
+
+
+def test_the_first_row_of_a_new_page_is_no_header_even_if_it_is_all_words(segmenter):
+    first = table("| port | tide |", "| Leith | noon |") + "\n"
+    document = segue.parse(first + table("| Oban | dusk |", "| Leith | noon |"), format="markdown")
+    last = segmenter.split(replace(document, page_starts=(0, len(first)))).chunks()[-1]
+    assert last.embed_text == "| port | tide |\n|---|---|\n" + last.text
 
 
 def test_a_grid_table_has_a_header_only_above_a_double_rule(segmenter):

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from segue.document import Document
 
 _ROWS_COMPARED = 20
+_LONGEST_NAME = 60  # characters; a longer cell is prose
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)*")
@@ -18,9 +19,13 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 def table_headers(document: Document) -> dict[int, str]:
-    """Map the offset of each table's first row of data to its header, and the offset of its end to no header."""
+    """Map the offset of each table's first row of data to its header, and the offset of its end to no header.
+
+    A table that is the rest of the one just before it keeps that one's header.
+    """
     headers: dict[int, str] = {}
-    header, previous_end = "", None
+    page_starts = set(document.page_starts or ())
+    header, columns, previous_end = "", 0, None
     for block in document.blocks:
         if block.kind != "table":
             continue
@@ -28,11 +33,14 @@ def table_headers(document: Document) -> dict[int, str]:
         found = list(_LINE.finditer(document.text, start, end))
         lines = [line[0].strip() for line in found]
         size = _header_size(lines)
-        if size and _names_columns(lines[:size], lines[size : size + _ROWS_COMPARED]):
+        follows_table, opens_page = start == previous_end, start in page_starts
+        has_same_columns, columns = len(_cells(lines[0])) == columns, len(_cells(lines[0]))
+        if follows_table and opens_page and has_same_columns:
+            pass  # the table before goes on over a page break, whatever the first row here looks like
+        elif size and _names_columns(lines[:size], lines[size : size + _ROWS_COMPARED]):
             header, start = "\n".join(lines[:size]) + "\n", found[size].start()
-        elif start != previous_end or len(_cells(header.partition("\n")[0])) != len(_cells(lines[0])):
+        elif not (follows_table and (opens_page or has_same_columns)):
             header = ""
-        # Otherwise this is the rest of the table before, as after a page break, and it keeps that table's header.
         if header:
             headers[start], headers[end] = header, ""
         previous_end = end
@@ -80,4 +88,6 @@ def _is_value(cell: str, column: Sequence[str]) -> bool:
 
 def _form(cell: str) -> str:
     """Write "a" for words and "0" for a number. A year gets "y", since years often head columns of other numbers."""
+    if len(cell) > _LONGEST_NAME:
+        return "prose"
     return _NUMBER.sub("0", _YEAR.sub("y", _WORDS.sub("a", cell)))
