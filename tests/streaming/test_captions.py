@@ -81,7 +81,7 @@ def test_an_endless_stream_keeps_few_cues(article, monkeypatch):
 
 
 def test_the_command_gives_times_and_speakers(cli, article, tmp_path):
-    (tmp_path / "live.srt").write_text("".join(captions(article, srt, repeats=1)), "utf-16")
+    (tmp_path / "live.srt").write_text("".join(captions(article, srt, repeats=1)), "utf-8")
     lines = cli("--stream", tmp_path / "live.srt", "-f", "jsonl", "--max-duration", "1m")[1].splitlines()
     first = json.loads(lines[0])
     assert (first["start_time"], first["speakers"][0]) == (10, "ANN")

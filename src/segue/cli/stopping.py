@@ -34,10 +34,6 @@ class _Input(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def seekable(self) -> bool:
-        """Tell a file from a pipe, of which less can be read ahead."""
-        return bool(self._file.seekable())
-
     def readinto(self, buffer: Any) -> int:
         data = b""
         with suppress(_Interrupted):
