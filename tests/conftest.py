@@ -14,6 +14,7 @@ import segue
 from segue.cli import main
 
 ROOT = Path(__file__).parent.parent
+server = runpy.run_path(str(Path(__file__).with_name("chat_server.py")))["server"]
 
 
 def pytest_addoption(parser):

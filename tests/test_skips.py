@@ -4,7 +4,7 @@ import sys
 
 
 def test_only_a_listed_skip_is_allowed(root, tmp_path):
-    for name in ("conftest.py", "skips.py"):
+    for name in ("conftest.py", "skips.py", "chat_server.py"):
         shutil.copy(root / "tests" / name, tmp_path)
     (tmp_path / "test_module.py").write_text("import pytest\npytest.importorskip('no_such_module')\n")
     (tmp_path / "test_cases.py").write_text(

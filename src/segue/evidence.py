@@ -50,6 +50,19 @@ class Topics(NamedTuple):
         return self.names[totals.argmax()], round(float(totals.max()) / read, 3)
 
 
+class ModelId(NamedTuple):
+    name: str
+    hash: str
+
+
+class ProposedTitle(NamedTuple):
+    """A method's title for sentences `first` to `end` - 1, which are counted as the method saw them."""
+
+    first: int
+    end: int
+    title: str
+
+
 class Evidence(NamedTuple):
     """For each sentence, the case for starting a segment there."""
 
@@ -57,6 +70,9 @@ class Evidence(NamedTuple):
     confidences: Floats  # the chance that it changes here or within 50 words
     gains: Floats  # what the solver earns by cutting here; positive only at normal cuts (see `cutting.granularity`)
     topics: Topics | None = None
+    # From a method that chooses whole chapters, as a language model does. Its cuts are then not resized or thinned.
+    titles: tuple[ProposedTitle, ...] | None = None
+    stand_in: ModelId | None = None  # the model that gave this evidence, if the one that was asked for did badly
 
     @property
     def arrays(self) -> dict[str, Floats]:
@@ -66,11 +82,6 @@ class Evidence(NamedTuple):
     def none(size: int, gain: float = -1.0) -> "Evidence":
         """Make the evidence of a text that no method has read."""
         return Evidence(np.zeros(size), np.zeros(size), np.full(size, gain))
-
-
-class ModelId(NamedTuple):
-    name: str
-    hash: str
 
 
 class Method(Protocol):

@@ -15,6 +15,7 @@ from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
 from segue.results.json_reading import parse_json, stored_fields
 from segue.results.labels import Labels
 from segue.results.notebook import notebook_html
+from segue.results.notes import NO_NOTES, Notes
 from segue.results.segments import Section, Segment
 from segue.support.files import AnyPath, read_bytes
 from segue.support.outputs import write_output
@@ -53,6 +54,7 @@ class Segmentation(Sequence[Segment]):
         summaries: Mapping[int, str] | None = None,
         edits: Edits = NO_EDITS,
         chunk_cuts: ChunkCuts = NO_CHUNK_CUTS,
+        notes: Notes = NO_NOTES,
     ) -> None:
         """Only Segue makes results. The members whose names start with an underscore are for the package's own use.
 
@@ -62,6 +64,7 @@ class Segmentation(Sequence[Segment]):
         self.document = document
         self.model = model
         self._evidence = evidence
+        self._notes = notes
         self._limits = limits  # those under which the boundaries were chosen
         # The first sentence of each segment, followed by the number of sentences.
         self._edges = [0, *boundaries, len(document)] if len(document) else [0]
@@ -188,7 +191,8 @@ class Segmentation(Sequence[Segment]):
         """Write the result in one of the command's output formats.
 
         Args:
-            name: "text", "outline", "json", "jsonl", "markdown", "notes" (show notes) or "html" (the review page).
+            name: "text", "outline", "json", "jsonl", "markdown", "notes" (show notes), "minutes" (which `Titler`
+                must have taken) or "html" (the review page).
                 A timed transcript can also be written as "youtube", "podcast", "ffmetadata" or "vtt" chapters.
 
         Returns:
@@ -253,7 +257,7 @@ class Segmentation(Sequence[Segment]):
 
         Loading takes every title as given, whereas Segue's own titles depend on the neighbouring segments.
         """
-        own_titles = make_titles(self.document, self._edges, {})
+        own_titles = make_titles(self.document, self._edges, self._labels.proposed_titles)
         titles: list[str | None] = []
         for first, own in zip(self._edges, own_titles, strict=False):
             given = self._labels.given_titles.get(first)
@@ -336,6 +340,7 @@ class Segmentation(Sequence[Segment]):
             "summaries": self._labels.summaries,
             "edits": self._edits,
             "chunk_cuts": self._chunk_cuts,
+            "notes": self._notes,
         }
         return type(self)(**(arguments | changes))
 

@@ -10,6 +10,7 @@ from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
 from segue.document import Document
 from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
+from segue.llm.server import Server, named_server
 from segue.models.bundled import MULTILINGUAL, bundled_model
 from segue.models.neural import NeuralFolder, bundled, find_folder
 from segue.models.sessions import check_device
@@ -39,9 +40,12 @@ class Segmenter:
         'The tide came in. The boats rose.'
     """
 
-    def __init__(self, method: Method, foreign: Method | None = None, announced: bool = False) -> None:
+    def __init__(
+        self, method: Method, foreign: Method | None = None, announced: bool = False, server: Server | None = None
+    ) -> None:
         """Use `method`, or for other languages than English `foreign` if given, with a warning if `announced`."""
         self._method, self._foreign, self._announced = method, foreign, announced
+        self._server = server  # the chat server that the method asks, if any
 
     @property
     def name(self) -> str:
@@ -68,7 +72,7 @@ class Segmenter:
         Raises:
             InputError: `text` is not a string or a document or is too long, or `lang` is not a language code.
             LimitError: A limit is not valid, or the limits cannot all be met.
-            ModelError: The model's files are damaged.
+            ModelError: The model's files are damaged, or its server fails.
 
         Example:
             >>> result = segue.load().split(segue.read("examples/lighthouse.txt"), count=3)
@@ -170,6 +174,8 @@ class Segmenter:
         """
         if isinstance(pieces, bytes) or not isinstance(pieces, Iterable):
             raise InputError(f"stream takes pieces of text, got {type(pieces).__name__}: pass an iterable of str")
+        if self._server is not None:
+            raise InputError("the model 'llm' reads a whole text, and a stream has no end; use 'fast' or 'accurate'")
         options = StreamOptions.of(lookahead, max_delay, limits)
 
         def live(method: Method) -> Method:
@@ -209,7 +215,8 @@ class Segmenter:
         results = []
         for document, method, rows in zip(documents, methods, shown, strict=True):
             found = next(scored[method]) if len(rows) > 1 else Evidence.none(len(rows))
-            results.append(Segmentation(document, layout.with_layout(document, rows, found), [], method.id, Limits()))
+            evidence = layout.with_layout(document, rows, found)
+            results.append(Segmentation(document, evidence, [], evidence.stand_in or method.id, Limits()))
         return results
 
 
@@ -224,22 +231,37 @@ def _document(text: str | Document, lang: str | None) -> Document:
     return read_prose(text, lang)
 
 
-def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | Embed | None" = None) -> Segmenter:
+def load(
+    model: AnyPath = "fast",
+    *,
+    device: str = "cpu",
+    embedding: "AnyPath | Embed | None" = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
+    llm_instructions: str | None = None,
+    title_timeout: float | None = None,
+) -> Segmenter:
     """Load a model, or a method that needs no training.
 
     Args:
         model: A bundled model ("fast" or "accurate"; or a name such as "fast-2", whose weights never change), the
             folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg", "graphseg",
-            "ddcrp" and "random".
+            "ddcrp" and "random". With "llm", a language model on a chat server places the cuts and titles them.
         device: Where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".
         embedding: The sentence vectors for "texttiling" or "dp": "words", "static", a topic model's folder, or a
             function from a list of sentences to their vectors. The model "dp:static" is short for
             `load("dp", embedding="static")`.
+        llm: For the model "llm", the address of its server, to which the whole text is sent. This and the next three
+            are as for `Titler`.
+        llm_model: The name of the model on that server.
+        llm_instructions: What to add to each request, such as a house style or the spelling of names.
+        title_timeout: The longest wait for one answer, in seconds.
 
     Returns:
         A segmenter. The weights are read when it is first used.
 
     Raises:
+        InputError: The server's options are not valid, or the model takes none.
         ModelError: There is no such model, embedding or device, or the folder is damaged.
 
     Example:
@@ -254,8 +276,12 @@ def load(model: AnyPath = "fast", *, device: str = "cpu", embedding: "AnyPath | 
         if given_twice or not (is_untrained and METHODS[name].takes_embedding):
             takers = " or ".join(repr(method) for method, row in METHODS.items() if row.takes_embedding)
             raise ModelError(f"{shorten(str(model), 200)} cannot take that embedding; give one, to {takers}")
+    server = named_server(llm, llm_model, llm_instructions, title_timeout)
+    if server is not None and not (is_untrained and METHODS[name].takes_server):
+        raise InputError(f"{shorten(str(model), 200)} asks no server; load 'llm', or give the server to a Titler")
     if is_untrained:
-        return Segmenter(load_method(ModelRequest(name, embedding=named_embedding or embedding, device=device)))
+        request = ModelRequest(name, embedding=named_embedding or embedding, device=device, server=server)
+        return Segmenter(load_method(request), server=server)
     folder = find_folder(model)
     method = load_method(ModelRequest(folder.method, folder, device=device))
     has_encoder = isinstance(folder, NeuralFolder) and folder.encoder is not None

@@ -121,7 +121,7 @@ def test_an_offset_moves_a_list(saved):
         (";FFMETADATA1\n[CHAPTER]\nSTART=x\n", [], "no valid TIMEBASE"),
         (";FFMETADATA1\ntitle=A\n", [], "lists no chapters"),
         (LINES, ["--count", 3], "--count needs the text"),
-        (LINES, ["-f", "markdown"], "cannot be written from a list"),
+        (LINES, ["-f", "markdown"], "needs the text"),
     ],
 )
 def test_a_faulty_list_is_refused_with_the_place(cli, saved, content, options, message):

@@ -13,7 +13,7 @@ import segue
         ({"llm": "http://localhost"}, "add llm_model"),
         ({"llm_model": "small"}, "add llm$"),
         ({"llm": 1}, "give a string"),
-        ({"llm": "http://localhost", "llm_model": "small", "title_command": "cat"}, "both choose the titles"),
+        ({"llm_instructions": "Be brief."}, "add llm$"),
         ({"titles": "phrases", "title_command": "cat"}, "conflict"),
         ({"title_command": " "}, "is empty"),
         ({"title_timeout": 0}, "give seconds"),

@@ -13,4 +13,4 @@ def test_notes_need_neither_times_nor_summaries(segmenter, article):
     notes = result.format("notes")
     assert notes.startswith(f"- **{result[0].title}**\n")
     assert notes == segue.Titler(summaries=True).apply(result).format("notes")
-    assert notes.count("\n\n  ") == len(result)
+    assert notes.count("\n\n  “") == len(result)

@@ -66,7 +66,7 @@ class Split:
         read, _ = source.read(self.read_options)
         check_document(self.format, read.document)
         result = segmented(read, self.segmenter, self.limits)
-        return format_named(self.format).pieces(self.titler.apply(result))
+        return format_named(self.format).pieces(self.titler.apply(result, self.format))
 
     def settings(self, device: str) -> RunSettings:
         """Describe all that the output depends on."""

@@ -21,7 +21,14 @@ from segue.support.outputs import check_output, names_folder, write_output
 from segue.writers.formats import format_named
 
 _MARK = ".chapters"  # goes before the extension of each output, so that none has the name of its transcript
-_USUAL_SUFFIXES = {"youtube": ".txt", "text": ".txt", "outline": ".txt", "podcast": ".json", "notes": ".md"}
+_USUAL_SUFFIXES = {
+    "youtube": ".txt",
+    "text": ".txt",
+    "outline": ".txt",
+    "podcast": ".json",
+    "notes": ".md",
+    "minutes": ".md",
+}
 _LIST_SUFFIXES = (".txt", ".json", ".psc", ".xml", ".ffmeta", ".ffmetadata", ".vtt")
 _SUBTITLES = ("srt", "vtt-transcript")
 

@@ -19,8 +19,8 @@ from segue.segmenter import Segmenter
 from segue.support.durations import format_time
 from segue.support.files import AnyPath, display_name
 from segue.titler import Titler
-from segue.writers.chapter_list import Chapter, chapters_of, time_code_of
-from segue.writers.formats import check_document, format_named
+from segue.writers.chapter_list import Chapter, chapters_of, shifted, time_code_of
+from segue.writers.formats import CHAPTER_FORMATS, check_document, format_named
 from segue.writers.plain import one_line
 from segue.writers.recordings import TaggedCopy
 
@@ -39,6 +39,7 @@ class ChapterJob:
     offset: float
     format: str | None
     titler: Titler
+    listed: list[Chapter] | None = None  # the chapters to use, in place of a model's
     titled: bool = False  # whether this process has made any titles, which a list of chapters does not need
     default_titles: DefaultTitles = field(default_factory=DefaultTitles)
 
@@ -67,6 +68,8 @@ class ChapterJob:
         )
 
     def _chapters(self, source: Source) -> Segmentation | list[Chapter]:
+        if self.listed is not None and not source.fault and self.format in (None, *CHAPTER_FORMATS):
+            return shifted(chapters_of(self.listed), self.offset)  # these formats need no text, and keep the links
         if source.fault or source.is_record:
             read, _ = source.read(self.read_options)
         else:
@@ -77,12 +80,13 @@ class ChapterJob:
         document = read.document
         if self.format is not None:
             check_document(self.format, document)
-        options = ChapterOptions(self.limits, self.offset, self._follows_youtube(document))
-        self.titled = True
+        options = ChapterOptions(self.limits, self.offset, self._follows_youtube(document), self.listed)
+        self.titled = self.listed is None
         result = options.apply(document, read.saved, self.segmenter)
-        if not (self.titler.titles or self.titler.llm or self.titler.title_command):
+        asks_server = self.titler.llm and not result._evidence.stand_in
+        if self.titled and not (self.titler.titles or asks_server or self.titler.title_command):
             result = self.default_titles.apply(result)
-        return self.titler.apply(result)
+        return self.titler.apply(result, self.format)
 
     def _follows_youtube(self, document: Document) -> bool:
         """Decide whether YouTube's rules apply.
@@ -97,11 +101,15 @@ class ChapterJob:
 
     def _from_list(self, given: Input) -> list[Chapter]:
         """Read a list of chapters. It has no text, so it can be neither cut again nor titled."""
-        needs_text = [name for name in ("titles", "llm", "summaries", "title_command") if getattr(self.titler, name)]
-        if unusable := [*self.limits, *needs_text]:
+        titling = [name for name in ("titles", "llm", "summaries", "title_command") if getattr(self.titler, name)]
+        needs_text = [OptionName(name) for name in [*self.limits, *titling]]
+        if self.format not in (None, *CHAPTER_FORMATS):
+            needs_text.insert(0, OptionName("format", self.format))
+        if needs_text:
             raise InputError(
                 f"{given.name}: is a list of chapters, and ",
-                OptionName(unusable[0]),
-                " needs the text; leave that option out, or give the transcript",
+                needs_text[0],
+                " needs the text; leave that option out, or give the transcript and name the list with ",
+                OptionName("chapters"),
             )
         return read_chapter_list(given, self.offset)

@@ -8,6 +8,7 @@ from typing import Unpack
 import numpy as np
 
 from segue.chapters.lists import read_chapter_list
+from segue.chapters.pairing import paired, refuse_limits
 from segue.chapters.sizes import chapter_gains
 from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
 from segue.document import Document, end_of_speech
@@ -18,6 +19,7 @@ from segue.segmenter import Segmenter, load_for_chapters
 from segue.support.arrays import Floats
 from segue.support.durations import format_time, seconds
 from segue.support.files import AnyPath, shorten
+from segue.titler import titled_by
 from segue.writers import youtube as youtube_rules
 from segue.writers.chapter_list import (
     LATEST_SECONDS,
@@ -37,6 +39,7 @@ def make_chapters(
     transcript: Document | Segmentation,
     *,
     segmenter: AnyPath | Segmenter | None = None,
+    chapters: Sequence[Chapter] | None = None,
     youtube: bool = True,
     offset: float | str = 0,
     **limits: Unpack[LimitKeywords],
@@ -53,6 +56,9 @@ def make_chapters(
         transcript: A transcript or recording from `segue.read`, or an earlier result. A result keeps its boundaries
             and titles unless limits are given, and no model is run for it.
         segmenter: A segmenter, or what `segue.load` takes. The default is "accurate" for English, and otherwise "fast".
+            With "llm", its server also titles any chapter that a limit has changed.
+        chapters: A list from `read_chapters` whose times and titles are to be used as they are. No model is run. The
+            result has the text of each chapter, for the formats that need it, such as "notes" and "markdown".
         youtube: Whether to add YouTube's rules to the limits: three or more chapters, of ten seconds or more.
         offset: How much later every time should be, such as 45 or "45s" for an intro that was added, or "-10s" for
             one that was trimmed. Limits on duration hold after the shift. Times in `at` are those before it.
@@ -75,10 +81,14 @@ def make_chapters(
         raise InputError(
             f"expected a Document or a Segmentation, got {type(transcript).__name__}: for a file, pass segue.read(path)"
         )
-    options = ChapterOptions(Limits(limits), check_offset(offset), youtube)
+    options = ChapterOptions(Limits(limits), check_offset(offset), youtube, chapters)
     if isinstance(transcript, Segmentation):
         return options.apply(transcript.document, transcript, load_for_chapters())
-    return options.apply(transcript, None, load_for_chapters(segmenter))
+    loaded = load_for_chapters(segmenter)
+    result = options.apply(transcript, None, loaded)
+    if loaded._server is None or result._evidence.stand_in:
+        return result
+    return titled_by(loaded._server, result)
 
 
 def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | None = None) -> list[Chapter]:
@@ -175,12 +185,19 @@ class ChapterOptions:
     limits: Limits
     offset: float
     youtube: bool
+    listed: Sequence[Chapter] | None = None  # chapters that a person has settled
+
+    def __post_init__(self) -> None:
+        if self.listed is not None:
+            refuse_limits(self.limits)
 
     def apply(self, document: Document, saved: Segmentation | None, segmenter: Segmenter) -> Segmentation:
         """Refuse what the size alone rules out, and only then run the model. Shift the times, and cut."""
         if time_code := time_code_of(document):
             return self._after_time_code(time_code, document, saved, segmenter)
         end = end_of_speech(document)
+        if self.listed is not None:
+            return self._shifted(paired(document, self.listed))
         if saved is not None and not self.limits:
             return self._shifted(saved)
         if end + self.offset <= 0:
@@ -196,7 +213,8 @@ class ChapterOptions:
             limits = limits.changed(at=self._shifted_pins(limits["at"]))
 
         scored = segmenter._score([document], limits.get("count"))[0] if saved is None else saved
-        gains = chapter_gains(document, scored._evidence)
+        evidence = scored._evidence
+        gains = chapter_gains(document, evidence) if evidence.titles is None else evidence.gains
         if self.offset:
             document = document.shifted(self.offset)
         if self.offset < 0:
@@ -206,7 +224,7 @@ class ChapterOptions:
         else:
             document, boundaries = cut(document, gains, limits)
         result = scored._with_boundaries(boundaries, limits)._with_document(document)
-        return result._copy(evidence=scored._evidence._replace(gains=gains))
+        return result._copy(evidence=evidence._replace(gains=gains))
 
     def _after_time_code(
         self, time_code: int, document: Document, saved: Segmentation | None, segmenter: Segmenter

@@ -1,17 +1,22 @@
 """`segue chapters`."""
 
+import os
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from segue.batch.formats import choose_format
-from segue.cli import options, titling
+from segue.cli import language_model, options, titling
 from segue.cli.messages import BAD_INPUT, usage
 from segue.errors import UsageError
+from segue.support.files import expand_home
 from segue.writers.formats import format_names
 
 if TYPE_CHECKING:
+    from segue.cutting.limits import Limits
+    from segue.writers.chapter_list import Chapter
+
     Format = str
 else:
     Format = StrEnum("Format", format_names())
@@ -41,7 +46,15 @@ Model = Annotated[
         "--model",
         "-m",
         metavar="NAME",
-        help=f"{options.MODEL_HELP} By default, accurate for English and otherwise fast.",
+        help=f"{options.MODEL_HELP} The default is llm if --llm is given, or else accurate for English and fast "
+        "for other languages.",
+    ),
+]
+ChapterList = Annotated[
+    str | None,
+    Option(
+        metavar="LIST",
+        help="Use the chapters in this file as they are, for the transcript's notes, minutes or article.",
     ),
 ]
 Offset = Annotated[str, Option(metavar="TIME", help="Shift every chapter later by this time, or earlier by -TIME.")]
@@ -52,6 +65,7 @@ def chapters(
     format: Annotated[Format | None, Option("--format", "-f", help=options.format_help("youtube"))] = None,
     output: Output = None,
     embed: Embed = False,
+    chapters: ChapterList = None,
     model: Model = None,
     device: options.Device = "cpu",
     granularity: options.Granularity = None,
@@ -65,11 +79,12 @@ def chapters(
     min_words: options.MinWords = None,
     max_words: options.MaxWords = None,
     titles: titling.Titles = None,
-    llm: titling.Llm = None,
-    llm_model: titling.LlmModel = None,
+    llm: language_model.Address = None,
+    llm_model: language_model.Name = None,
+    llm_instructions: language_model.Instructions = None,
     summaries: titling.Summaries = False,
     title_command: titling.TitleCommand = None,
-    title_timeout: titling.TitleTimeout = None,
+    title_timeout: language_model.Timeout = None,
     workers: options.Workers = 1,
     lang: options.Lang = None,
     encoding: options.Encoding = None,
@@ -88,16 +103,20 @@ def chapters(
     from segue.segmenter import load_for_chapters
 
     prepare_for_workers(workers)
-    with usage():
-        limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
-        shift = check_offset(offset)
-        titler = titling.make_titler(arguments)
-        read_options = ReadOptions(encoding, input_format, lang=lang, whisper_model=whisper_model)
     if embed and output is None:
         raise UsageError("--embed writes a copy and never changes the recording; name the copy with -o")
     chosen = choose_format(format, output, format_names(), "youtube")
     text_format = None if embed and format is None else chosen
-    job = ChapterJob(load_for_chapters(model, device), read_options, limits, shift, text_format, titler)
+    if model is None and llm is not None:
+        model = language_model.MODEL
+    with usage():
+        limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
+        shift = check_offset(offset)
+        titler = titling.make_titler(arguments, model, text_format)
+        read_options = ReadOptions(encoding, input_format, lang=lang, whisper_model=whisper_model)
+    listed = None if chapters is None else _settled_chapters(chapters, files, limits)
+    segmenter = load_for_chapters(None, device) if model is None else language_model.load_model(model, arguments)
+    job = ChapterJob(segmenter, read_options, limits, shift, text_format, titler, listed)
 
     succeeded = True
     if output is not None and chapter_files.writes_into_folder(output):
@@ -105,8 +124,20 @@ def chapters(
     elif output is not None and embed:
         succeeded = chapter_files.embed_one(job, files, output)
     else:
-        CommandRun(job, output, chosen, workers, other_inputs=model_files(model)).over(files, read_options)
+        CommandRun(job, output, chosen, workers, other_inputs=model_files(model, chapters)).over(files, read_options)
     if not succeeded:
         raise Exit(BAD_INPUT)
     if job.titled:
         titling.mention_written_titles(titler)
+
+
+def _settled_chapters(path: str, files: list[str], limits: "Limits") -> "list[Chapter]":
+    """Read the list that --chapters names."""
+    from segue.chapters.making import read_chapters
+    from segue.chapters.pairing import refuse_limits
+
+    if len(files) > 1 or os.path.isdir(expand_home(files[0])):
+        raise UsageError("--chapters is the list of one transcript; give only that transcript")
+    with usage():
+        refuse_limits(limits)
+    return read_chapters(path)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 from typer import Option
 
 from segue.batch.formats import CHUNK_FORMATS, choose_format
-from segue.cli import options
+from segue.cli import language_model, options
 from segue.cli.messages import usage
 from segue.errors import LimitError
 
@@ -31,6 +31,10 @@ def chunk(
     output: options.Output = None,
     model: options.Model = "fast",
     device: options.Device = "cpu",
+    llm: language_model.Address = None,
+    llm_model: language_model.Name = None,
+    llm_instructions: language_model.Instructions = None,
+    title_timeout: language_model.Timeout = None,
     lang: options.Lang = None,
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
@@ -43,7 +47,6 @@ def chunk(
     from segue.batch.sources import ReadOptions
     from segue.chunks.options import ChunkKeywords, ChunkLimits
     from segue.cli.running import CommandRun, prepare_for_workers
-    from segue.segmenter import load
 
     prepare_for_workers(workers)
     with usage(LimitError):
@@ -51,7 +54,9 @@ def chunk(
     with usage():
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
     chosen = choose_format(format, output, CHUNK_FORMATS, "jsonl")
-    segmenter = load(model_for(model, output, resume), device=device)
+    if model != language_model.MODEL:
+        language_model.refuse_unused_server(arguments)
+    segmenter = language_model.load_model(model_for(model, output, resume), arguments)
     job = jobs.Chunks(segmenter, read_options, limits, chosen)
     settings = job.settings(device)._replace(arguments=arguments)
     if resume and output and tokenizer:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from segue.batch.formats import format_by_extension
-from segue.cli import options
+from segue.cli import language_model, options
 from segue.cli.messages import usage
 from segue.errors import UsageError
 from segue.evaluation.formats import REPORT_FORMATS
@@ -60,6 +60,10 @@ def evaluate(
     ] = "document",
     granularity: options.Granularity = None,
     device: options.Device = "cpu",
+    llm: language_model.Address = None,
+    llm_model: language_model.Name = None,
+    llm_instructions: language_model.Instructions = None,
+    title_timeout: language_model.Timeout = None,
     split: options.CorpusSplit = options.Split.test,
     layout: Annotated[bool, Option("--layout", help="Show the model paragraphs, speakers and times.")] = False,
     known_count: Annotated[bool, Option("--known-count", help="Tell the model the true count of segments.")] = False,
@@ -69,11 +73,11 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score models or other tools on labelled corpora."""
+    arguments = dict(locals())
     from segue.batch.jobs import model_files
     from segue.evaluation.corpora import corpus_files
     from segue.evaluation.report import format_reports, open_report
     from segue.evaluation.scored import Settings
-    from segue.segmenter import load
     from segue.support.outputs import check_output, write_output
 
     choices: dict[str, Any] = {"average": str(average), "k": int(k) if k.isdecimal() and len(k) < 20 else k}
@@ -87,8 +91,10 @@ def evaluate(
     inputs += [file for files in prediction_files for _, file in files]
     check_output(output, [*inputs, *model_files(*model or ())])
 
+    if language_model.MODEL not in (model or ()):
+        language_model.refuse_unused_server(arguments)
     default_models = [] if predictions else ["fast"]
-    segmenters = [(name, load(name, device=device)) for name in model or default_models]
+    segmenters = [(name, language_model.load_model(name, arguments)) for name in model or default_models]
     form: Any = str(labels)
     predicted_form: Any = str(predicted_labels or labels)
     reports = []

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from segue.batch.formats import SPLIT_FORMATS, choose_format
-from segue.cli import options, titling
+from segue.cli import language_model, options, titling
 from segue.cli.messages import usage
 
 if TYPE_CHECKING:
@@ -39,11 +39,12 @@ def split(
         str | None, Option(metavar="WORDS|FILE", help="With --stream, print only the segments that match this.")
     ] = None,
     titles: titling.Titles = None,
-    llm: titling.Llm = None,
-    llm_model: titling.LlmModel = None,
+    llm: language_model.Address = None,
+    llm_model: language_model.Name = None,
+    llm_instructions: language_model.Instructions = None,
     summaries: titling.Summaries = False,
     title_command: titling.TitleCommand = None,
-    title_timeout: titling.TitleTimeout = None,
+    title_timeout: language_model.Timeout = None,
     text_field: options.TextField = None,
     workers: options.Workers = 1,
     resume: options.Resume = False,
@@ -59,20 +60,19 @@ def split(
     from segue.batch.sources import ReadOptions
     from segue.cli.running import CommandRun, prepare_for_workers
     from segue.cutting.limits import LimitKeywords, Limits
-    from segue.segmenter import load
 
     prepare_for_workers(workers)
+    chosen = choose_format(format, output, SPLIT_FORMATS, "text")
     with usage():
         limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
-        titler = titling.make_titler(arguments)
+        titler = titling.make_titler(arguments, model, chosen)
         read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
-    chosen = choose_format(format, output, SPLIT_FORMATS, "text")
     if stream or lookahead is not None or max_delay is not None or like is not None:
         from segue.cli.live import Live
 
-        Live.of(arguments, limits, chosen).run(load(model, device=device), read_options)
+        Live.of(arguments, limits, chosen).run(language_model.load_model(model, arguments), read_options)
         return
-    segmenter = load(model_for(model, output, resume), device=device)
+    segmenter = language_model.load_model(model_for(model, output, resume), arguments)
     job = jobs.Split(segmenter, read_options, limits, chosen, titler)
     settings = job.settings(device)._replace(arguments=arguments)
     CommandRun(job, output, chosen, workers, resume, settings, jobs.model_files(model)).over(files, read_options)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from segue.cli import language_model
+from segue.errors import UsageError
 from segue.support.progress import print_message
 
 if TYPE_CHECKING:
@@ -21,15 +23,6 @@ Titles = Annotated[
         "written for English chapters if the 'titles' extra is installed, and otherwise phrases."
     ),
 ]
-Llm = Annotated[
-    str | None,
-    Option(
-        metavar="URL",
-        help="Send text to this OpenAI-compatible server, to write titles and summaries. Its key is read from "
-        "SEGUE_LLM_API_KEY.",
-    ),
-]
-LlmModel = Annotated[str | None, Option(metavar="NAME", help="The model that the --llm server should use.")]
 Summaries = Annotated[
     bool, Option("--summaries", help="Summarise each segment in a sentence or two, in json, jsonl, html and notes.")
 ]
@@ -37,22 +30,25 @@ TitleCommand = Annotated[
     str | None,
     Option(metavar="COMMAND", help="Run this program on each segment, and use the title that it prints."),
 ]
-TitleTimeout = Annotated[
-    float | None,
-    Option(metavar="SECONDS", help="The longest wait for one answer. Default: 30 for a program, 120 for --llm."),
-]
 
-OPTION_NAMES = ("titles", "llm", "llm_model", "summaries", "title_command", "title_timeout")
+OPTION_NAMES = ("titles", "summaries", "title_command", *language_model.OPTION_NAMES)
 
 
-def make_titler(given: Mapping[str, Any]) -> "Titler":
-    """Check the options above, which `given` holds under their names, and return the object that applies them."""
+def make_titler(given: Mapping[str, Any], model: str | None, format: str | None) -> "Titler":
+    """Check the options for titles, which `given` holds under their names, and return the object that applies them."""
     from segue.titler import Titler
 
     options = {name: given[name] for name in OPTION_NAMES}
     if options["titles"] is not None:
         options["titles"] = str(options["titles"])
-    return Titler(**options)
+    titler = Titler(**options)
+    # Only a saved result can hold minutes already. For anything else, this spares the user the slow work.
+    if format == "minutes" and not titler.llm and not any(name.endswith((".json", "-")) for name in given["files"]):
+        raise UsageError("minutes are taken by a language model; name one with --llm and --llm-model")
+    writes_notes = titler.summaries or format in ("notes", "minutes")
+    if (titler.titles or titler.title_command) and model != language_model.MODEL and not writes_notes:
+        language_model.refuse_unused_server(given)
+    return titler
 
 
 def mention_written_titles(titler: "Titler") -> None:

@@ -74,7 +74,7 @@ def heading_tops(document: Document) -> Ints:
 def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     """Extend the evidence for a document's prose to all its sentences, and add what its layout says."""
     evidence = Evidence.none(len(document), _OUTSIDE_PROSE)
-    probabilities, confidences, gains, _ = evidence
+    probabilities, confidences, gains = evidence.arrays.values()
     for whole, part in zip(evidence.arrays.values(), found.arrays.values(), strict=True):
         whole[rows[1:]] = part[1:]
     under = under_heading(document)
@@ -83,7 +83,7 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     totals = np.maximum(document.word_totals - document.word_totals[body], 0)
     if len(rows) < _FEWEST_SENTENCES or totals[-1] < _FEWEST_WORDS:
         gains[:] = _demoted(gains, np.ones(len(gains), bool))
-    elif (edges := document.time_edges) is not None:
+    elif found.titles is None and (edges := document.time_edges) is not None:
         gains[:] = _demoted(gains, _crowded(gains, edges))
     inside = np.zeros(len(document), bool)
     for block in document.blocks:
@@ -110,7 +110,7 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
     probabilities[:1] = confidences[:1] = gains[:1] = 0.0
     # Rounded as they are saved, so that a loaded result re-cuts exactly as this one does.
     topics = found.topics and found.topics.spread(rows, len(document))
-    return Evidence(probabilities.round(4), confidences.round(4), gains.round(4), topics)
+    return Evidence(probabilities.round(4), confidences.round(4), gains.round(4), topics, found.titles, found.stand_in)
 
 
 def _crowded(gains: Floats, times: Floats) -> Bools:

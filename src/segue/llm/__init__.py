@@ -1,1 +1,1 @@
-"""The client for a chat server, which scoring and titles share."""
+"""Asking a language model on a chat server. Scoring, titles, notes and minutes all go through this."""

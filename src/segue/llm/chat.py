@@ -1,207 +1,137 @@
-"""A client for the OpenAI-compatible chat protocol, which Ollama, llama.cpp, vLLM and hosted services speak."""
+"""Sends one prompt to a chat server, through the `openai` package, which also does the retries."""
 
-import http.client
-import ipaddress
 import json
-import os
-import random
 import re
-import urllib.error
-import urllib.request
-from email.message import Message
-from email.utils import parsedate_to_datetime
-from time import monotonic, sleep, time
+import threading
+from concurrent.futures import Future
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl
 
-from segue.errors import InputError, OptionName
+import openai
+
+from segue.errors import ModelError, OptionName
+from segue.llm.server import KEY_VARIABLE, Server
 from segue.support.files import shorten
 
-KEY_VARIABLE = "SEGUE_LLM_API_KEY"
 _RETRIES = 3
-_FIRST_WAIT, _LONGEST_WAIT = 1.0, 60.0  # seconds
-_LONGEST_RESPONSE = 2**20  # bytes
 _TOO_LONG = re.compile(r"context.(?:length|size|window)|too (?:long|large)|too many tokens", re.I)
-
-
-class LastingError(OSError):
-    """A failure that asking again cannot mend, such as a wrong key."""
-
-
-class PromptTooLongError(OSError):
-    """The prompt does not fit the model's context window."""
+_PLAIN_HEADERS = frozenset({"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"})
 
 
 class Reply(NamedTuple):
+    """What came back. The counts of tokens are 0 if the server gave none."""
+
     text: str
-    cut_short: bool  # the model had not finished when it reached the limit on tokens
-
-
-class _Response(NamedTuple):
-    status: int
-    headers: Message
-    body: str
-
-
-def endpoint(url: str) -> str:
-    """Complete a server's address, or its API's base address, to the address of its chat completions."""
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or not re.fullmatch(r"[!-~]+", url):
-        raise InputError(
-            OptionName("llm", shorten(url)), " is not a web address; give one such as http://localhost:11434/v1"
-        )
-    if parts.username is not None:
-        raise InputError(OptionName("llm"), f" holds a user name or password; put the key in {KEY_VARIABLE} instead")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    if not parts.path.strip("/"):
-        path = "/v1"
-    return parts._replace(path=f"{path}/chat/completions", fragment="").geturl()
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
-
-
-def api_key(host: str) -> str:
-    """Read the key for a host. OpenAI's variable is often set for other programs, so it never goes to a third party."""
-    key = os.environ.get(KEY_VARIABLE, "").strip()
-    if not key and (host == "api.openai.com" or _is_this_machine(host)):
-        key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not re.fullmatch(r"[ -~]*", key):
-        raise InputError(f"the API key holds a line break or a character outside ASCII; set {KEY_VARIABLE} again")
-    return key
+    cut_short: bool  # the model had not finished
+    prompt_tokens: int
+    reply_tokens: int
 
 
 class ChatClient:
-    """Sends one prompt at a time. It follows no redirect, so text and key go only to the address given."""
+    """A connection to a server. It follows no redirect, so the text and the key go only to the address given."""
 
-    def __init__(self, url: str, model: str, timeout: float) -> None:
-        self._url, self._model, self._timeout = endpoint(url), model, timeout
-        address = urlsplit(self._url)
-        self._server, host = address.netloc, address.hostname or ""
-        self._key = api_key(host)
-        self._refused: set[str] = set()  # optional parameters that this server does not take
-        self._opener = urllib.request.OpenerDirector()
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler())
-        if not _is_this_machine(host):
-            self._opener.add_handler(urllib.request.ProxyHandler())
+    def __init__(self, server: Server) -> None:
+        self._server, self._key = server, server.key()
+        self._takes_temperature = True
+        query = dict(parse_qsl(server.address.query))
+        options: dict[str, Any] = {
+            "base_url": server.address._replace(query="").geturl(),
+            "default_query": query,
+            "max_retries": _RETRIES,
+            "timeout": server.timeout,
+            "http_client": openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not server.is_this_machine,  # a server on this machine is not reached through a proxy
+                event_hooks={"request": [] if server.is_openai else [self._remove_openai_settings]},
+            ),
+        }
+        # Without a key of ours, the package would send the one in its own variable.
+        key = self._key or "none"
+        self._client: openai.OpenAI
+        if "/deployments/" in server.address.path and "api-version" in query:
+            options["azure_ad_token" if key.count(".") == 2 else "api_key"] = key  # an Entra token has three parts
+            self._client = openai.AzureOpenAI(api_version=query["api-version"], **options)
+        else:
+            self._client = openai.OpenAI(api_key=key, **options)
 
-    def complete(self, prompt: str, max_tokens: int | None) -> Reply:
-        """Ask for the model's reply. Every failure is an OSError whose message gives the cause."""
-        optional = {"temperature": 0, "max_tokens": max_tokens}
-        sent = {name: value for name, value in optional.items() if value is not None and name not in self._refused}
+    def _remove_openai_settings(self, request: Any) -> None:
+        """Keep from other servers the headers that the package takes from the environment, which are for OpenAI."""
+        for name, value in list(request.headers.items()):
+            holds_our_key = self._key and value in (self._key, f"Bearer {self._key}")
+            if name not in _PLAIN_HEADERS and not holds_our_key:
+                del request.headers[name]
+
+    def close(self) -> None:
+        self._client.close()
+
+    def complete(self, prompt: str) -> Reply | None:
+        """Give the model's reply, or None if the server says that the prompt is too long for it."""
+        place = self._server.address.netloc
+        try:
+            return self._reply(self._within_timeout(prompt))
+        except (TimeoutError, openai.APITimeoutError):
+            raise ModelError(
+                f"{place} gave no answer in {self._server.timeout:g} seconds; check the server, or raise ",
+                OptionName("title_timeout"),
+            ) from None
+        except openai.APIConnectionError as error:
+            cause = self._without_key(str(error.__cause__ or error))
+            raise ModelError(f"cannot reach {place} ({cause}); check that the server is running") from None
+        except openai.APIStatusError as error:
+            status, body = error.status_code, error.response.text
+            if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(body)):
+                return None
+            if status in (400, 422) and self._takes_temperature and "temperature" in body:
+                self._takes_temperature = False  # reasoning models refuse it
+                return self.complete(prompt)
+            message = error.body.get("message", body) if isinstance(error.body, dict) else error.body
+            raise ModelError(
+                f"{place} answered {status} {self._without_key(str(message))}; {_remedy(status)}"
+            ) from None
+
+    def _within_timeout(self, prompt: str) -> str:
+        """Wait for the body of the response. The package's own timeout is for each read, and not for the whole."""
+        body: Future[str] = Future()
+
         # Some models' templates have no system role, so everything is in the user's message.
-        request = {"model": self._model, "messages": [{"role": "user", "content": prompt}], "stream": False, **sent}
-        response = self._post_with_retries(json.dumps(request).encode())
-        if response.status == 200:
-            return self._reply(response)
-        if _is_too_long(response):
-            raise PromptTooLongError(self._describe(response))
-        if response.status in (400, 422) and (refused := {name for name in sent if name in response.body}):
-            self._refused |= refused  # reasoning models take neither
-            return self.complete(prompt, max_tokens)
-        raise self._failure(response)
+        fields: dict[str, Any] = {"model": self._server.model, "messages": [{"role": "user", "content": prompt}]}
+        if self._takes_temperature:
+            fields["temperature"] = 0
 
-    def _post_with_retries(self, body: bytes) -> _Response:
-        for retry in range(_RETRIES):
-            wait = _FIRST_WAIT * 2**retry * random.uniform(0.75, 1)
+        def request() -> None:
             try:
-                response = self._post(body)
-            except ConnectionError:
-                pass  # the server dropped the connection
-            else:
-                if not _is_temporary(response):
-                    return response
-                wait = max(wait, _requested_wait(response.headers))
-                if wait > _LONGEST_WAIT:
-                    raise LastingError(f"{self._describe(response)}, and asks for a wait of {wait:.0f} seconds")
-            sleep(wait)
-        return self._post(body)
+                body.set_result(self._client.post("/chat/completions", body=fields, cast_to=str))
+            except Exception as error:
+                body.set_exception(error)
 
-    def _post(self, body: bytes) -> _Response:
-        headers = {"Content-Type": "application/json", "Accept": "application/json", "User-Agent": "segue"}
-        if self._key:
-            headers["Authorization"] = f"Bearer {self._key}"
-        deadline = monotonic() + self._timeout
-        try:
-            with self._opener.open(urllib.request.Request(self._url, body, headers), timeout=self._timeout) as response:
-                content = b""
-                while len(content) <= _LONGEST_RESPONSE and (piece := response.read1(2**16)):
-                    content += piece
-                    if monotonic() > deadline:
-                        raise TimeoutError
-        except (OSError, http.client.HTTPException) as error:
-            cause = error.reason if isinstance(error, urllib.error.URLError) else error
-            if isinstance(cause, TimeoutError):
-                raise OSError(f"{self._server} took over {self._timeout:g} seconds") from None
-            if isinstance(cause, ConnectionResetError | BrokenPipeError | http.client.IncompleteRead):
-                raise ConnectionError(f"{self._server} closed the connection") from None
-            raise LastingError(f"cannot reach {self._server}: {cause}; check that the server is running") from None
-        if len(content) > _LONGEST_RESPONSE:
-            raise OSError(f"{self._server} sent over {_LONGEST_RESPONSE >> 20} MB")
-        return _Response(response.status, response.headers, content.decode("utf-8", "replace"))
+        threading.Thread(target=request, daemon=True).start()
+        return body.result(self._server.timeout)
 
-    def _reply(self, response: _Response) -> Reply:
+    def _reply(self, body: str) -> Reply:
         try:
-            choice = json.loads(response.body)["choices"][0]
+            completion = json.loads(body)
+            choice, usage = completion["choices"][0], completion.get("usage") or {}
             content = choice["message"].get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part["type"] == "text")
-            return Reply(content, choice.get("finish_reason") == "length")
+            cut_short = choice.get("finish_reason") in ("length", "content_filter")
+            return Reply(
+                content, cut_short, int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
+            )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise OSError(f"{self._describe(response)}, which is not a chat completion") from None
+            raise ModelError(
+                f"{self._server.address.netloc} answered {self._without_key(body)}, which is not a chat completion; "
+                "check the address"
+            ) from None
 
-    def _failure(self, response: _Response) -> OSError:
-        description = self._describe(response)
-        if response.status in (401, 403):
-            return LastingError(f"{description}; check the key in {KEY_VARIABLE}")
-        if response.status in (404, 405) or 300 <= response.status < 400:
-            return LastingError(f"{description}; check the address and the model's name")
-        return LastingError(description) if _is_out_of_credit(response) else OSError(description)
-
-    def _describe(self, response: _Response) -> str:
-        """Give the status and the server's own message, without the key, which some servers repeat."""
-        message: Any = response.body
-        try:
-            message = json.loads(message)["error"]
-            message = message["message"]
-        except (ValueError, LookupError, TypeError, RecursionError):
-            pass  # not every server nests its message so deeply
-        message = " ".join(str(message).split())
-        if self._key:
-            message = message.replace(self._key, "…")
-        return f"{self._server} answered {response.status} {shorten(message, 160)}"
+    def _without_key(self, message: str) -> str:
+        """Shorten a server's message, and take out the key, which some servers repeat."""
+        return shorten(" ".join((message.replace(self._key, "…") if self._key else message).split()), 160)
 
 
-def _is_out_of_credit(response: _Response) -> bool:
-    return response.status == 402 or "insufficient_quota" in response.body
-
-
-def _is_too_long(response: _Response) -> bool:
-    return response.status == 413 or (response.status in (400, 422, 500) and bool(_TOO_LONG.search(response.body)))
-
-
-def _is_temporary(response: _Response) -> bool:
-    if _is_out_of_credit(response) or _is_too_long(response):
-        return False
-    return response.status in (408, 409, 429) or response.status >= 500
-
-
-def _requested_wait(headers: Message) -> float:
-    """Read Retry-After, which holds either seconds or a date."""
-    value = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", value):
-        return float(value)
-    try:
-        return parsedate_to_datetime(value).timestamp() - time()
-    except (ValueError, OverflowError):
-        return 0.0
+def _remedy(status: int) -> str:
+    if status in (401, 403):
+        return f"check the key in {KEY_VARIABLE}"
+    if status in (402, 429):
+        return "check your credit and limits there, or try again later"
+    return "check the address and the model's name" if status < 500 else "check the server, or try again later"

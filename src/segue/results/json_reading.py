@@ -8,8 +8,9 @@ import numpy as np
 from segue.cutting.limits import Limits
 from segue.document import GUESSED, Block, BlockKind, Document, Heading
 from segue.errors import InputError
-from segue.evidence import Evidence, ModelId, Topics
+from segue.evidence import Evidence, ModelId, ProposedTitle, Topics
 from segue.results.edits import NO_CHUNK_CUTS, NO_EDITS, ChunkCuts, Edits
+from segue.results.notes import NO_NOTES, ItemKind, MinuteItem, Notes
 from segue.support.arrays import Floats, Ints
 from segue.support.files import shorten
 from segue.text.languages import check_language, guess
@@ -75,6 +76,7 @@ def _fields(data: dict[str, Any]) -> dict[str, Any]:
         "summaries": _text_field(segments, first_sentences, "summary"),
         "edits": _edits(data.get("edits"), len(document)),
         "chunk_cuts": _chunk_cuts(data.get("chunks"), len(document)),
+        "notes": _notes(data.get("notes"), len(document)),
     }
 
 
@@ -148,7 +150,28 @@ def _evidence(data: dict[str, Any], size: int) -> Evidence:
         confidences=_numbers(sentences["confidences"], "confidences", (size,)),
         gains=_numbers(sentences["gains"], "gains", (size,)),
         topics=_topics(data.get("topics"), size),
+        titles=_proposed_titles(data.get("proposed_titles")),
     )
+
+
+def _proposed_titles(rows: Any) -> tuple[ProposedTitle, ...] | None:
+    if rows is None:
+        return None
+    _require(all(list(map(type, row)) == [int, int, str] for row in rows), "a proposed title is not valid")
+    return tuple(ProposedTitle(*row) for row in rows)
+
+
+def _notes(data: Any, size: int) -> Notes:
+    if data is None:
+        return NO_NOTES
+    minutes = None if data["minutes"] is None else tuple(MinuteItem(**item) for item in data["minutes"])
+    for sentence, kind, text, owner in minutes or ():
+        is_valid = type(sentence) is int and 0 <= sentence < size and kind in get_args(ItemKind)
+        _require(
+            is_valid and isinstance(text, str) and isinstance(owner, str | None), "an item of the minutes is not valid"
+        )
+    _require(isinstance(data["title"], str) and isinstance(data["description"], str), "the notes are not text")
+    return Notes(data["title"], data["description"], minutes)
 
 
 def _topics(data: Any, size: int) -> Topics | None:

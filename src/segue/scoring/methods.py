@@ -13,6 +13,7 @@ from segue.support.files import shorten
 
 if TYPE_CHECKING:
     from segue.evidence import Method
+    from segue.llm.server import Server
     from segue.models.folder import ModelFolder
     from segue.scoring.sentence_vectors import Embed
     from segue.support.files import AnyPath
@@ -25,6 +26,7 @@ class ModelRequest(NamedTuple):
     folder: "ModelFolder | None" = None  # None when a method that needs no training is asked for by name
     embedding: "AnyPath | Embed | None" = None
     device: str = "cpu"
+    server: "Server | None" = None
 
 
 class MethodRow(NamedTuple):
@@ -35,6 +37,7 @@ class MethodRow(NamedTuple):
     trainer: str = "segue.training.systems:tune_decoder"  # takes a `TrainingRun`, and returns its folder's files
     needs_training: bool = False  # if so, it is loaded only from a folder, and not by its name
     takes_embedding: bool = False
+    takes_server: bool = False  # if so, it has nothing to train or tune
 
 
 _NEURAL = MethodRow(
@@ -59,6 +62,7 @@ _TOPICS = MethodRow(
 METHODS = {
     "convolutional": _NEURAL,
     "neural": _NEURAL,
+    "llm": MethodRow("segue.scoring.llm.method:load", takes_server=True),
     "texttiling": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
     "dp": MethodRow("segue.scoring.loaders:load_over_vectors", takes_embedding=True),
     "bayesseg": MethodRow("segue.scoring.loaders:load_bayesseg"),

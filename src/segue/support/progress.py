@@ -17,7 +17,7 @@ def hide_progress_bars() -> None:
 
 @contextmanager
 def progress_bar(
-    description: str, unit: str, total: float | None = None, done: float = 0
+    description: str, unit: str, total: float | None = None, done: float = 0, delay: float = _DELAY_SECONDS
 ) -> Iterator[Callable[[float], object]]:
     """Show a bar while the block runs, and give the function that advances it by some number of units."""
     if _hidden or sys.stderr is None or not sys.stderr.isatty():
@@ -27,7 +27,7 @@ def progress_bar(
 
     tqdm.monitor_interval = 0  # its monitor is a thread, and a process with threads cannot fork its workers
     with tqdm(
-        desc=description, miniters=0, unit=f" {unit}", total=total, initial=done, delay=_DELAY_SECONDS, leave=False
+        desc=description, miniters=0, unit=f" {unit}", total=total, initial=done, delay=delay, leave=False
     ) as bar:
         yield bar.update
 
@@ -45,6 +45,12 @@ def print_message(line: str) -> None:
             print(line, file=sys.stderr, flush=True)
     except OSError:
         discard_writes(sys.stderr.fileno())
+
+
+def print_at_terminal(line: str) -> None:
+    """Print a line that is of use only to someone who is watching."""
+    if sys.stderr is not None and sys.stderr.isatty():
+        print_message(line)
 
 
 def discard_writes(descriptor: int) -> None:

@@ -11,12 +11,10 @@ import sys
 import tempfile
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 from segue.errors import InputError, warn
-from segue.llm.chat import LastingError
+from segue.llm.cleaning import clean_title, is_chat_reply
 from segue.support.files import encode, shorten
-from segue.titles.cleaning import clean_title, is_chat_reply
 
 TitleFunction = Callable[[str], str]
 _LONGEST_TITLE = 200  # characters
@@ -24,50 +22,34 @@ _LONGEST_OUTPUT = 2**20  # bytes, which leaves room for a model's reasoning
 _MOST_FAILURES = 3  # in a row
 
 
-class Attempts:
-    """Asks an outside source for one answer after another. It warns of each failure, and may stop asking."""
-
-    def __init__(self, gives_up: bool = True) -> None:
-        self._gives_up = gives_up
-        self._failures = 0
-        self._stopped = False
-
-    def answer(self, request: Callable[[], object], wanted: str, index: int, ours: str) -> str:
-        """Return the answer to `request`, or `ours` if it fails. `wanted` and `index` name it in the warning."""
-        if self._stopped:
-            return ours
-        try:
-            answer = request()
-            if not isinstance(answer, str) or not answer.strip():
-                raise ValueError(f"it answered {shorten(answer)}")
-        except Exception as error:  # the user's own code may raise anything
-            self._failures += 1
-            self._stopped = self._gives_up and (self._failures == _MOST_FAILURES or isinstance(error, LastingError))
-            outcome = "kept ours, as for all the rest" if self._stopped else "kept ours"
-            warn(f"no {wanted} for segment {index + 1} ({error}); {outcome}")
-            return ours
-        self._failures = 0
-        return answer.strip()
-
-
 def ask(function: TitleFunction, segments: Iterable[tuple[str, str]], kept: Container[int] = ()) -> list[str]:
     """Title each segment, given as its text and our own title. Where the function fails, our title stays.
 
-    The function is not asked about the segments whose indices are in `kept`.
+    The function is not asked about the segments whose indices are in `kept`. A program that keeps failing is given up.
     """
     if not callable(function):
         raise InputError(f"expected a function from a segment's text to its title, got {shorten(function)}")
-    attempts = Attempts(gives_up=isinstance(function, TitleCommand))
-    return [
-        ours if index in kept else attempts.answer(partial(_call, function, text), "title", index, ours)
-        for index, (text, ours) in enumerate(segments)
-    ]
+    most_failures = _MOST_FAILURES if isinstance(function, TitleCommand) else None
+    titles, failures = [], 0
+    for index, (text, title) in enumerate(segments):
+        if index not in kept and failures != most_failures:
+            try:
+                title, failures = _call(function, text), 0
+            except Exception as error:  # the user's own code may raise anything
+                failures += 1
+                outcome = "kept ours, as for all the rest" if failures == most_failures else "kept ours"
+                warn(f"no title for segment {index + 1} ({error}); {outcome}")
+        titles.append(title)
+    return titles
 
 
-def _call(function: TitleFunction, text: str) -> object:
+def _call(function: TitleFunction, text: str) -> str:
     """A function may mean its markup and quotation marks, so only what is plainly a chat reply is cleaned."""
     reply = function(text)
-    return clean_title(reply) if isinstance(reply, str) and is_chat_reply(reply) else reply
+    title = clean_title(reply) if isinstance(reply, str) and is_chat_reply(reply) else reply
+    if not isinstance(title, str) or not title.strip():
+        raise ValueError(f"it answered {shorten(title)}")
+    return title.strip()
 
 
 def split_windows_command(command: str) -> list[str]:

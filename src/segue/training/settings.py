@@ -47,8 +47,9 @@ def read_toml(name: AnyPath, folder: Path, what: str, others: tuple[str, ...] = 
 def load_recipe(name: AnyPath, settings: Mapping[str, Any] | None = None) -> Recipe | SystemRecipe:
     """Read a bundled recipe or a TOML file, and apply `settings`, whose names are like `network.hidden`."""
     table: dict[str, Any] = {"name": name, "method": name}
-    if name not in untrained_methods():
-        table = read_toml(name, _BUNDLED, "recipe", tuple(untrained_methods()))[1]
+    tunable = tuple(method for method in untrained_methods() if not METHODS[method].takes_server)
+    if name not in tunable:
+        table = read_toml(name, _BUNDLED, "recipe", tunable)[1]
     for key, value in (settings or {}).items():
         section, _, inner = str(key).partition(".")
         outer = table.get(section)

@@ -62,6 +62,7 @@ OUTPUT_FORMATS = (
     OutputFormat("jsonl", (".jsonl", ".ndjson"), False, _lazy("records", "lines"), many="records"),
     OutputFormat("markdown", (".md", ".markdown"), False, _lazy("markdown", "markdown"), many="heading"),
     OutputFormat("notes", (".notes",), False, _lazy("notes", "notes"), many="heading"),
+    OutputFormat("minutes", (".minutes",), False, _lazy("minutes", "minutes"), many="heading"),
     OutputFormat("html", (".html", ".htm"), False, _lazy("review.segments", "page")),
     OutputFormat("youtube", (".youtube",), True, _lazy("youtube", "youtube"), many="banner"),
     OutputFormat("podcast", (".podcast",), True, _lazy("chapters", "podcast")),

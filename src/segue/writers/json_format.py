@@ -8,6 +8,7 @@ from typing import Any
 
 from segue.document import Document
 from segue.results.json_reading import VERSION
+from segue.results.notes import NO_NOTES
 from segue.results.segments import Segment
 from segue.segmentation import Segmentation
 
@@ -89,6 +90,11 @@ def _optional_fields(result: Segmentation) -> dict[str, Any]:
         fields["page_starts"] = document.page_starts
     if len(document.story_starts):
         fields["story_starts"] = document.story_starts.tolist()
+    if result._evidence.titles is not None:
+        fields["proposed_titles"] = result._evidence.titles
+    if (notes := result._notes) != NO_NOTES:
+        minutes = None if notes.minutes is None else [item._asdict() for item in notes.minutes]
+        fields["notes"] = notes._asdict() | {"minutes": minutes}
     if document.title is not None:
         fields["title"] = document.title
     if any(result._edits):

@@ -1,6 +1,6 @@
 import pytest
 
-from segue.titles.cleaning import clean_summary, clean_title
+from segue.llm.cleaning import clean_summary, clean_title
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,7 @@
-"""Summarises each segment, without a language model, by its own most telling sentences."""
+"""Summarises each segment, without a language model, by one continuous quotation from it.
+
+Sentences from different places are never joined, since together they can say what the speaker did not.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,15 +18,15 @@ from segue.text.characters import count_words
 
 _READ = 2000  # sentences of one segment
 _TRIED = 40  # sentences, the closest in meaning, whose wording is judged
-_SHORTEST, _LONGEST, _MOST_WORDS = 10, 35, 55  # words in a good sentence, and in a whole summary
+_SHORTEST, _LONGEST = 10, 35  # words in a good sentence
 _MOST_CHARACTERS = 400
-_RUNNER_UP = 0.15  # a second sentence must score within this of the first
-_REDUNDANT = 0.8  # the cosine above which two sentences say the same
+_MOST_AWKWARD = 0.075  # a sentence with more flaws than this is never quoted
+_LEAST_TELLING = 0.3  # nor is one with a lower score
 _BULLET = re.compile(r"^(?:[-*+•]|>+) ")  # of a list item, a quotation or a new speaker
-_CLOSED = re.compile(r"[.!?…。！？।؟][\"'”’»)」]*$")
 # What makes a sentence read badly on its own, and how much each case takes from its cosine.
 _FLAWS = (
     (re.compile(r"[?？]$"), 0.08),
+    (re.compile(r"(?<![.!?…。！？।؟\"'”’»)」])$"), 0.08),  # it does not end
     (
         re.compile(r"^(?:it|that|this|these|those|they|he|she|but|because|which|or|and then|then|yeah|yes|no)\b", re.I),
         0.08,
@@ -37,7 +40,7 @@ _FLAWS = (
 
 
 def summaries_of(document: Document, edges: Sequence[int], given: Mapping[int, str]) -> list[str]:
-    """Give every segment a summary. Those in `given`, which are listed by first sentence, are kept."""
+    """Give every segment a summary, which may be empty. Those in `given`, by first sentence, are kept."""
     firsts = edges[:-1]
     if all(first in given for first in firsts):
         return [given[first] for first in firsts]
@@ -45,7 +48,7 @@ def summaries_of(document: Document, edges: Sequence[int], given: Mapping[int, s
 
 
 def _make_summaries(document: Document, edges: Sequence[int]) -> list[str]:
-    """Choose one or two sentences of each segment. `edges` are the segments' first sentences, then the end.
+    """Choose a sentence of each segment. `edges` are the segments' first sentences, then the end.
 
     A sentence is telling if it is close in meaning to its segment, and closer to that than to the whole document.
     """
@@ -72,24 +75,16 @@ def _summarise(sentences: list[str], vectors: Floats, subject: Floats) -> str:
     closeness = vectors @ subject + 0.06 / (1 + np.arange(len(sentences)) / 3)  # a subject is often stated early
     tried = np.argsort(-closeness, kind="stable")[:_TRIED].tolist()
     scores = {row: closeness[row] - _awkwardness(sentences[row]) for row in tried}
-    best, *others = sorted(scores, key=lambda row: -scores[row])
-    chosen = [best]
-    for row in others:
-        fits = count_words(sentences[best]) + count_words(sentences[row]) <= _MOST_WORDS
-        if fits and scores[row] > scores[best] - _RUNNER_UP and vectors[row] @ vectors[best] < _REDUNDANT:
-            chosen.append(row)
-            break
-    return " ".join(_as_quotation(sentences[row]) for row in sorted(chosen))
+    fit = [row for row in tried if scores[row] >= _LEAST_TELLING and _can_be_quoted(sentences[row])]
+    return f"“{sentences[max(fit, key=scores.__getitem__)]}”" if fit else ""
+
+
+def _can_be_quoted(sentence: str) -> bool:
+    """Tell whether a sentence reads well by itself. It is quoted whole, since half of one may mislead."""
+    return len(sentence) <= _MOST_CHARACTERS and _awkwardness(sentence) <= _MOST_AWKWARD
 
 
 def _awkwardness(sentence: str) -> float:
     words = count_words(sentence)
     length = 0.04 * max(0, _SHORTEST - words) + 0.01 * max(0, words - _LONGEST)
     return length + sum(cost * len(pattern.findall(sentence[:_MOST_CHARACTERS])) for pattern, cost in _FLAWS)
-
-
-def _as_quotation(sentence: str) -> str:
-    """Mark with an ellipsis a sentence that is cut short here, or that has no end in the source."""
-    if len(sentence) > _MOST_CHARACTERS:
-        return sentence[:_MOST_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    return sentence if _CLOSED.search(sentence) or not sentence else sentence.rstrip(",;:") + "…"

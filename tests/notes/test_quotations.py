@@ -11,19 +11,19 @@ def summaries(segmenter, sentences, boundaries):
 
 
 def test_the_telling_sentence_is_chosen(segmenter):
-    assert summaries(segmenter, [*ASIDES, COMPOST, *ASIDES, SLUGS, SLUGS], [4]) == [COMPOST, SLUGS]
+    assert summaries(segmenter, [*ASIDES, COMPOST, *ASIDES, SLUGS, SLUGS], [4]) == [f"“{COMPOST}”", f"“{SLUGS}”"]
 
 
-def test_a_summary_is_one_or_two_of_its_segments_sentences(talk):
-    for segment in segue.Titler(summaries=True).apply(talk):
-        sentences = {" ".join(s.split()) for s in talk.document.sentences if s in segment.text}
-        assert segment.summary in sentences | {f"{first} {second}" for first in sentences for second in sentences}
+def test_a_summary_is_one_continuous_quotation(talk):
+    quoted = [segment for segment in segue.Titler(summaries=True).apply(talk) if segment.summary]
+    assert len(quoted) >= 3
+    for segment in quoted:
+        assert segment.summary[0] + segment.summary[-1] == "“”"
+        assert segment.summary[1:-1] in " ".join(segment.text.split())
 
 
-def test_an_endless_sentence_is_cut_short(segmenter):
-    (summary,) = summaries(segmenter, ["slugs eat lettuce " * 500], [])
-    assert summary.endswith("…")
-    assert len(summary) <= 401
+def test_a_segment_with_no_sentence_that_stands_alone_gets_nothing(segmenter):
+    assert summaries(segmenter, [*ASIDES, "slugs eat lettuce " * 500, COMPOST], [3, 4]) == ["", "", f"“{COMPOST}”"]
 
 
 def test_given_summaries_stay(talk):
