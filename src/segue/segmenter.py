@@ -12,6 +12,7 @@ from segue.errors import InputError, ModelError, warn
 from segue.evidence import Evidence, Method, Passage
 from segue.llm.server import Server, named_server
 from segue.models.bundled import MULTILINGUAL, bundled_model
+from segue.models.constants import ChapterConstants
 from segue.models.neural import NeuralFolder, bundled, find_folder
 from segue.models.sessions import check_device
 from segue.readers import read_prose
@@ -194,6 +195,11 @@ class Segmenter:
             warn(f"{self.name} reads only English, so 'fast' was used for text in {document.lang!r}")
         return self._foreign
 
+    def _chapter_constants(self, document: Document) -> ChapterConstants:
+        """Give the constants of the weights that read this document. A method with none takes those of `fast`."""
+        method = self._method if self._foreign is None or document.lang == ENGLISH else self._foreign
+        return (method.folder if isinstance(method, NeuralScorer) else bundled()).chapters
+
     def _split_all(self, documents: Sequence[Document], limits: Limits) -> list[Segmentation]:
         for document in documents:  # what can be refused without the model is refused before it runs
             check_against(document, limits)
@@ -244,7 +250,7 @@ def load(
     """Load a model, or a method that needs no training.
 
     Args:
-        model: A bundled model ("fast" or "accurate"; or a name such as "fast-2", whose weights never change), the
+        model: A bundled model ("fast" or "accurate", or the name of its weights, such as "fast-3"), the
             folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg", "graphseg",
             "ddcrp" and "random". With "llm", a language model on a chat server places the cuts and titles them.
         device: Where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".

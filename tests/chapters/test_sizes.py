@@ -4,12 +4,13 @@ import pytest
 import segue
 from segue.chapters.sizes import chapter_gains
 from segue.evidence import Evidence
+from segue.models.neural import bundled
 
 
 def chapter_starts(probabilities):
     document = segue.Document.from_sentences(["One two three four five six seven eight nine ten."] * len(probabilities))
     evidence = Evidence(probabilities, probabilities, np.full(len(probabilities), -3.0))
-    return np.flatnonzero(chapter_gains(document, evidence) > 0)
+    return np.flatnonzero(chapter_gains(document, evidence, bundled("accurate").chapters) > 0)
 
 
 def peaks(size, spacing):

@@ -11,29 +11,20 @@ import numpy as np
 from segue.cutting.layout import heading_tops
 from segue.document import Document
 from segue.evidence import Evidence
-from segue.support.arrays import Floats, Ints
-
-# These are tuned with benchmarks/chapters.py, on the dev splits of shows that no model trains on.
-USUAL_COUNT = 11.0  # chapters in a recording of _USUAL_WORDS words
-COUNT_GROWTH = 0.3  # the usual count grows with this power of the length
-PRIOR_WEIGHT = 0.85  # 0 keeps the method's count and 1 takes the usual count; between them is a geometric mean
-CUT_COST = 0.14  # a cut with a lower chance than this needs another reason
-SEPARATION_WEIGHT = 0.5  # the weight of separating sentences that probably differ in topic
-LONG_COST = 0.1  # times the squared logarithm of a long chapter's length over the average
-SHORT_COST = 0.01  # the same for a short chapter
+from segue.models.constants import ChapterConstants
+from segue.support.arrays import Bools, Floats, Ints
+from segue.support.chances import NEAR_WORDS, chances_nearby, separation_totals
 
 _USUAL_WORDS = 8000
-_FEWEST_WORDS = 120  # the usual count never asks for a shorter average chapter than this
-_NEAR_WORDS = 50  # a cut this close to a change of topic has found it
-_EXACT_SHARE = 0.25  # the part of a cut's chance that comes from its own sentence, and not from those near it
 _SEPARATION_DISTANCE = 0.4  # as a share of the average chapter
 _SHORTEST_SECONDS = 30.0  # or an eighth of a recording of under four minutes
 _CANDIDATES_PER_CHAPTER = 5
+_QUESTION_MARKS, _CLOSERS = ("?", "？", "؟"), "\"'”’»)」"
 _RULED_OUT = -22.0  # only the layout gives a lower gain than this, as it does inside a code block
 _NEVER = -2.0  # no granularity makes a cut with this gain
 
 
-def chapter_gains(document: Document, evidence: Evidence) -> Floats:
+def chapter_gains(document: Document, evidence: Evidence, constants: ChapterConstants) -> Floats:
     """Give gains whose normal cuts are the default chapters. Every heading keeps its gain, and starts a chapter.
 
     Coarse granularity keeps the stronger half of the cuts, and fine granularity about doubles their number.
@@ -43,11 +34,15 @@ def chapter_gains(document: Document, evidence: Evidence) -> Floats:
     if len(document) < 2 or not own[1:].any() or not document.word_totals[-1]:
         return evidence.gains
     headings = np.setdiff1d(heading_tops(document), [0])
-    count = expected_count(int(document.word_totals[-1]), float(own.sum()) + 1)
+    count = expected_count(int(document.word_totals[-1]), float(own.sum()) + 1, constants)
     probabilities = _rescaled(own, count - 1)
-    chances = _chances(probabilities, document.word_totals)
+    exact = probabilities * np.where(follows_question(document), constants.answer_weight, 1)
+    nearby = chances_nearby(probabilities, document.word_totals)
+    chances = constants.exact_share * exact + (1 - constants.exact_share) * nearby
     candidates = _candidates(document, np.where(allowed, chances, 0.0), headings, count)
-    chosen = _choose(np.union1d(candidates, headings), headings, probabilities, chances, document.word_totals, count)
+    chosen = _choose(
+        np.union1d(candidates, headings), headings, probabilities, chances, document.word_totals, count, constants
+    )
 
     gains: Floats = np.minimum(evidence.gains, _NEVER - 1 + own)
     ranked = candidates[np.argsort(-chances[candidates], kind="stable")]
@@ -60,10 +55,18 @@ def chapter_gains(document: Document, evidence: Evidence) -> Floats:
     return gains.round(4)  # as they are saved, so that a loaded result is cut again exactly as this one is
 
 
-def expected_count(words: int, method_count: float) -> float:
+def expected_count(words: int, method_count: float, constants: ChapterConstants) -> float:
     """Blend the number of topics that the method sees with the number of chapters that is usual at this length."""
-    usual = min(USUAL_COUNT * (words / _USUAL_WORDS) ** COUNT_GROWTH, max(method_count, words / _FEWEST_WORDS))
-    return max(1.0, float(method_count ** (1 - PRIOR_WEIGHT) * usual**PRIOR_WEIGHT))
+    growth = constants.count_growth if words > _USUAL_WORDS else constants.short_growth
+    usual = constants.usual_count * (words / _USUAL_WORDS) ** growth
+    usual = min(usual, max(method_count, words / constants.fewest_words))
+    return max(1.0, float(method_count ** (1 - constants.prior_weight) * usual**constants.prior_weight))
+
+
+def follows_question(document: Document) -> Bools:
+    """Mark each sentence that comes straight after a question, and so is probably its answer."""
+    asks = [sentence.rstrip().rstrip(_CLOSERS).endswith(_QUESTION_MARKS) for sentence in document.sentences]
+    return np.array([False, *asks[:-1]])
 
 
 def _rescaled(probabilities: Floats, total: float) -> Floats:
@@ -80,23 +83,13 @@ def _rescaled(probabilities: Floats, total: float) -> Floats:
     return np.minimum(scaled, 0.999)
 
 
-def _chances(probabilities: Floats, word_totals: Ints) -> Floats:
-    """Give each sentence the chance that a cut there finds a change of topic, exactly or nearly."""
-    places = word_totals[:-1]
-    log_no_change = np.append(0, np.cumsum(np.log1p(-probabilities)))
-    first, end = places.searchsorted(places - _NEAR_WORDS), places.searchsorted(places + _NEAR_WORDS, "right")
-    near = -np.expm1(log_no_change[end] - log_no_change[first])
-    chances: Floats = _EXACT_SHARE * probabilities + (1 - _EXACT_SHARE) * near
-    return chances
-
-
 def _candidates(document: Document, chances: Floats, headings: Ints, count: float) -> Ints:
     """List the peaks of the chances. They keep clear of each other, of the headings and of the recording's ends."""
     words, times = document.word_totals, document.time_edges
     free = np.append(chances > 0, False)
     free[0] = False
     # Two peaks that are closer than this would count the same change of topic twice.
-    apart = min(2 * _NEAR_WORDS, words[-1] / 8)
+    apart = min(2 * NEAR_WORDS, words[-1] / 8)
 
     def clear_time_around(sentence: int) -> None:
         if times is not None:
@@ -122,38 +115,33 @@ def _candidates(document: Document, chances: Floats, headings: Ints, count: floa
     return np.array(sorted(peaks), np.int64)
 
 
-def _separation_totals(probabilities: Floats, distance: int) -> Floats:
-    """Keep a running total of the worth of separating each pair of sentences that are `distance` apart.
-
-    A pair is worth 1 if its sentences surely differ in topic and -1 if they surely do not, as in the metric Pk.
-    """
-    log_no_change = np.cumsum(np.log1p(-probabilities))
-    same_topic = np.exp(log_no_change[distance:] - log_no_change[:-distance])
-    totals: Floats = np.append(0, np.cumsum(1 - 2 * same_topic)) / distance
-    return totals
-
-
 def _choose(
-    candidates: Ints, forced: Ints, probabilities: Floats, chances: Floats, word_totals: Ints, count: float
+    candidates: Ints,
+    forced: Ints,
+    probabilities: Floats,
+    chances: Floats,
+    word_totals: Ints,
+    count: float,
+    constants: ChapterConstants,
 ) -> list[int]:
     """Choose the candidates with the best total worth, by dynamic programming. The forced ones are among them."""
     size = len(probabilities)
     edges = np.concatenate([[0], candidates, [size]])
     is_forced = np.isin(edges, forced)
     distance = max(2, round(_SEPARATION_DISTANCE * size / count))
-    separation = _separation_totals(probabilities, distance)
+    separation = separation_totals(probabilities, distance)
     pairs = len(separation) - 1
     best, previous = np.zeros(len(edges)), [0] * len(edges)
     earliest = 0  # a chapter cannot start before the latest forced cut
     for index in range(1, len(edges)):
         starts, end = edges[earliest:index], edges[index]
         ratios = np.log(np.maximum(word_totals[end] - word_totals[starts], 1) * count / word_totals[-1])
-        worth = best[earliest:index] - ratios**2 * np.where(ratios > 0, LONG_COST, SHORT_COST)
+        worth = best[earliest:index] - ratios**2 * np.where(ratios > 0, constants.long_cost, constants.short_cost)
         if end < size:
             # The pairs that the cut before this one has already separated are not counted again.
             first_pairs = np.clip(np.maximum(end - distance, starts), 0, pairs)
-            worth += SEPARATION_WEIGHT * (separation[min(end, pairs)] - separation[first_pairs])
-            worth += chances[end] - CUT_COST
+            worth += constants.separation_weight * (separation[min(end, pairs)] - separation[first_pairs])
+            worth += chances[end] - constants.cut_cost
         previous[index] = earliest + int(worth.argmax())
         best[index] = worth.max()
         if is_forced[index]:

@@ -114,9 +114,7 @@ def _granularity_hint(report: ScoredCorpus) -> list[str]:
     is_set = report.settings.granularity is not None or report.settings.known_count
     if is_set or not any(system.model and system.scores["count_ratio"] > _TOO_MANY for system in report.systems):
         return []
-    return [
-        "The model cuts far more often than the labels. For top-level sections, set the granularity to coarse."
-    ]
+    return ["The model cuts far more often than the labels. For top-level sections, set the granularity to coarse."]
 
 
 def report_data(report: ScoredCorpus) -> dict[str, Any]:

@@ -35,9 +35,11 @@ class ChapterConstants(NamedTuple):
 
     usual_count: float = 11.0  # chapters in a recording of 8,000 words
     count_growth: float = 0.3  # the usual count grows with this power of the length
+    short_growth: float = 0.3  # and with this power in a recording of under 8,000 words
     prior_weight: float = 0.85  # 0 keeps the method's count and 1 takes the usual count; between, a geometric mean
     fewest_words: float = 120  # the usual count never asks for a shorter average chapter than this
     exact_share: float = 0.25  # the part of a cut's chance that comes from its own sentence, not from those near it
+    answer_weight: float = 1.0  # that part is multiplied by this straight after a question
     cut_cost: float = 0.14  # a cut with a lower chance than this needs another reason
     separation_weight: float = 0.5  # the weight of separating sentences that probably differ in topic
     long_cost: float = 0.1  # times the squared logarithm of a long chapter's length over the average
@@ -46,7 +48,7 @@ class ChapterConstants(NamedTuple):
 
 _Constants = TypeVar("_Constants", DecisionConstants, ChapterConstants)
 _DIVISORS = ("words_per_topic", "usual_count", "fewest_words", "confidence_slope")
-_SHARES = ("prior_weight", "count_growth", "gather", "apart", "probe", "exact_share")
+_SHARES = ("prior_weight", "count_growth", "short_growth", "answer_weight", "gather", "apart", "probe", "exact_share")
 
 
 def with_stored(defaults: _Constants, stored: Any) -> _Constants:

@@ -1,7 +1,6 @@
 """Training: the only part of the package that imports torch, and then only once a run begins."""
 
 import logging
-import os
 import shutil
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ from segue.evaluation.report import Report
 from segue.models.neural import NeuralFolder, find_model
 from segue.scoring.network.scorer import NeuralScorer
 from segue.segmenter import Segmenter, as_segmenter, load
-from segue.support.files import AnyPath, as_path, shorten
+from segue.support.files import AnyPath, as_path
 from segue.training.data import TrainingRun, load_data, own_splits
 from segue.training.recipe import Recipe, SystemRecipe, TuningRecipe
 from segue.training.settings import load_recipe

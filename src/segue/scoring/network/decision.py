@@ -9,8 +9,7 @@ from segue.models.constants import DecisionConstants
 from segue.scoring.network.pace import paced
 from segue.scoring.network.peaks import gains_from
 from segue.support.arrays import Floats, Ints, running_total
-
-_NEAR = 50  # words
+from segue.support.chances import chances_nearby
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -19,21 +18,16 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Evidence:
-    """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
+    """Each sentence has three logits: that it opens a segment; if so, a top-level one; if not, a minor change.
+
+    The networks of older model folders lack the third.
+    """
     own, tops = sigmoid(logits.T[:2])
-    own[0] = 0.0
+    minors = sigmoid(logits[:, 2]) if logits.shape[1] > 2 else np.zeros(len(own))
+    own[0] = minors[0] = 0.0
     probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
-    chances = confidences(own, words)
+    chances = chances_nearby(own, running_total(words))
     # Platt's scaling of the odds, in a form that is safe at 0 and 1.
     raised = np.exp(constants.confidence_intercept) * chances**constants.confidence_slope
     chances = raised / (raised + (1 - chances) ** constants.confidence_slope)
-    return Evidence(probabilities, chances, gains_from(probabilities, tops, constants))
-
-
-def confidences(probabilities: Floats, words: Ints) -> Floats:
-    """Give the chance of a change of topic within `_NEAR` words of each sentence's start."""
-    places = running_total(words)[:-1]
-    unbroken = np.concatenate(([0.0], np.log1p(-np.minimum(probabilities, 0.9999)).cumsum()))
-    none = unbroken[places.searchsorted(places + _NEAR, "right")] - unbroken[places.searchsorted(places - _NEAR)]
-    chances: Floats = -np.expm1(none)
-    return chances
+    return Evidence(probabilities, chances, gains_from(probabilities, tops, minors, constants))
