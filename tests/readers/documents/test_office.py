@@ -58,10 +58,10 @@ def test_slides_have_their_titles_and_numbers(segmenter, suffix):
     assert [omission[:2] for omission in document.omissions] == [("hidden slide", "Unannounced")]
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_a_workbook_is_tables_with_its_folded_rows_and_without_its_hidden_cells(suffix):
     document = segue.read(FOLDER / f"accounts.{suffix}")
-    assert lines(document) == ACCOUNTS
+    assert lines(document) == (ACCOUNTS.replace("^", "") if suffix == "xls" else ACCOUNTS)
     assert [block.kind for block in document.blocks] == ["table"] * 3
     listed = {word for omission in document.omissions for word in omission.text.split()}
     assert listed >= {"Withdrawn", "Margin", "31", "Unannounced"}

@@ -73,6 +73,8 @@ def test_a_column_about_the_speech_is_listed_and_one_of_content_makes_a_document
     assert (len(document.times), document.omissions) == (2, (("other column", "language: en", None),))
     content = "start,end,text,German\n" + rows.format("Es ist Flut.", "Die Boote schwimmen.")
     assert "Es ist Flut." in segue.read(content.encode(), name="both.csv").text
+    content = "start,end,text,ticket,fee\n" + rows.format("4711,30", "4790,45")
+    assert "| 4790 | 45 |" in segue.read(content.encode(), name="jobs.csv").text
 
 
 @pytest.mark.parametrize("head", ["{name}\n{time}", "{name} {time}", "AL\n{name}\n{time}"])

@@ -19,7 +19,8 @@ _LONGEST_CELL = 50  # lines
 _SAMPLED_ROWS = 12  # from which the columns of a table without a header are worked out
 # Columns that recognisers and annotators add to a transcript.
 _ABOUT_SPEECH = re.compile(
-    r"(?:\b|_|(?-i:(?=I)))id$|uuid|file|path|audio|lang|sentiment|emotion|speaker|role|gender|style|type|token|words",
+    r"(?:\b|_|(?-i:(?=I)))id$|uuid|file|path|audio|lang|sentiment|emotion|speaker|role|gender|style|type|token|words"
+    r"|conf|prob|score|seek|temperature|_ratio|(?:\b|_)count\b|length|index|^column \d",
     re.I,
 )
 
@@ -124,18 +125,22 @@ def is_table(sample: str, is_named_table: bool) -> bool:
 
 
 def _other_columns(rows: list[dict[str, str]], header: _Header) -> dict[str, list[str]]:
-    """Give the cells that hold words, for each column that is not of the speech, its times or its speakers."""
-    known = (*START, *END, *DURATION, *SPEAKER, *CHANNEL)
-    names = [name for name in header.names if name != header.names[header.text_column]]
-    others = [name for name in names if field_name(name)[0] not in known]
-    return {name: [cell for row in rows if any(map(str.isalpha, cell := row.get(name, "")))] for name in others}
+    """Give the filled cells of each column that is not the speech, its times, its speakers or a count of the rows."""
+    known, columns = (*START, *END, *DURATION, *SPEAKER, *CHANNEL), {}
+    for name in header.names:
+        if name != header.names[header.text_column] and field_name(name)[0] not in known:
+            cells = [cell for row in rows if (cell := row.get(name))]
+            if not any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1)):
+                columns[name] = cells
+    return columns
 
 
 def _has_other_content(rows: list[dict[str, str]], header: _Header) -> bool:
-    """Say whether a transcript would lose content: a column whose words mostly differ, or two whose words vary."""
+    """Say whether a transcript would lose content: a column whose words mostly differ, or two whose values vary."""
     columns = [cells for name, cells in _other_columns(rows, header).items() if not _ABOUT_SPEECH.search(name)]
     varied = [cells for cells in columns if len(set(cells)) > 1]
-    return len(varied) > 1 or any(2 * len(set(cells)) > len(cells) for cells in varied)
+    worded = [cells for cells in varied if any(map(str.isalpha, "".join(cells)))]
+    return len(varied) > 1 or any(2 * len(set(cells)) > len(cells) for cells in worded)
 
 
 def read_table(text: str, skipped: SkippedCues) -> list[Cue]:
@@ -154,6 +159,5 @@ def read_table(text: str, skipped: SkippedCues) -> list[Cue]:
             line = lines[number - 1]
             skipped.add(f"line {number}", f"{shorten(line, 40)} lacks a valid start or end", line)
     for name, cells in _other_columns(list(records.values()), header).items():
-        if cells:
-            skipped.omit("other column", f"{name}: {', '.join(dict.fromkeys(cells))}")
+        skipped.omit("other column", f"{name}: {', '.join(dict.fromkeys(cells))}")
     return read_records(records.items(), skipped)

@@ -3,7 +3,7 @@
 anydoc misreads some things, such as hidden text and superscripts. So each family of formats has a module that first
 rewrites a copy of the file in terms that anydoc reads rightly. `blocks.py` then turns anydoc's blocks into a document.
 
-Only `anydoc.to_document` is called, which has no access to the library's hosted OCR service.
+The library's hosted OCR service is never used: `to_document` has no access to it, and other calls turn it off.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from segue.support.file_kinds import file_kind
 try:
     import anydoc
 
-    from segue.readers.documents.office import opendocument, rtf, sheets, slides, word, word_97
+    from segue.readers.documents.office import opendocument, rtf, sheets, sheets_97, slides, word, word_97
 except ImportError as error:
     raise missing_extra("Reading an office document", "documents") from error
 
@@ -57,7 +57,9 @@ def _prepare(source: Input, builder: DocumentBuilder) -> Prepared:
     if kind == "compound":
         # A .docx, .pptx or .xlsx with a password is such a file too, as anydoc's reader of .docx then reports.
         format = anydoc.format_from_bytes(source.data) or "docx"
-        return word_97.prepare(source, builder) if format == "doc" else Prepared(source.data, format)
+        if format == "doc":
+            return word_97.prepare(source, builder)
+        return sheets_97.prepare(source, builder) if format == "xlsx" else Prepared(source.data, format)
     package = Package(source)
     if "content.xml" in package.parts:
         return opendocument.prepare(package, builder)

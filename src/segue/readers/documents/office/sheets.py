@@ -26,7 +26,9 @@ def prepare(package: Package, main: str, builder: DocumentBuilder) -> Prepared:
             continue
         if _NEEDS_EDITING.search(package.parts.get(link.part, b"")):  # a large sheet is costly to parse twice
             _mark_scripts(package.root(link.part))
-            builder.omit("hidden cells", _values(_hidden_cells(package.root(link.part)), strings))
+            filters = (package.parts.get(part, b"") for part in [link.part, *package.related(link.part, "table")])
+            hidden = _hidden_cells(package.root(link.part), any(b"filterColumn" in data for data in filters))
+            builder.omit("hidden cells", _values(hidden, strings))
         for part in package.related(link.part, "comments"):
             for comment in package.root(part).iter("{*}comment"):
                 builder.omit("comment", text_of(comment))
@@ -48,9 +50,8 @@ def _plain(element: Element) -> str:
     return re.sub(f"[{RAISE}{LOWER}{LEVEL}]", "", text_of(element))
 
 
-def _hidden_cells(sheet: Element) -> list[Element]:
+def _hidden_cells(sheet: Element, is_filtered: bool) -> list[Element]:
     """Show what is folded or filtered away, and give the cells that stay hidden."""
-    is_filtered = next(sheet.iter("{*}filterColumn"), None) is not None or sheet.find("{*}tableParts") is not None
     cells, columns = [], []
     for line in sheet.iter("{*}row", "{*}col"):
         if line.get("hidden") not in _TRUE:
