@@ -36,6 +36,8 @@ def superscript(before: str, raised: str) -> str:
         return raised
     if not before.strip():  # the number of a note or a verse
         return text + " "
+    if re.search(r"[^\W\d]{2} \w", text):  # a remark
+        return " " + raised
     if text[0] != "(" and re.search(r"\w ?[-+−*/=] ?\w", text):
         text = f"({text})"
     return "^" + text + raised[len(raised.rstrip()) :]

@@ -14,7 +14,7 @@ def assemble(root: Element, omit: Omit) -> None:
     templates = list(root.iter("template"))
     if placeholders := {name: template for template in templates if (name := template.get("id"))}:
         _place_streamed(root, placeholders, omit)
-    etree.strip_tags(root, etree.Comment)  # type: ignore[arg-type]
+    etree.strip_tags(root, etree.Comment)
     for template in reversed(templates):
         host = template.getparent()
         if host is not None and (template.get("shadowrootmode") or template.get("shadowroot")):
@@ -38,7 +38,7 @@ def _place_streamed(root: Element, placeholders: dict[str, Element], omit: Omit)
 
 def _remove_fallback(place: Element, omit: Omit) -> None:
     """Remove what is shown while content loads. It lies between the template and the comment "/$"."""
-    fallback, depth = [], 1
+    fallback, depth = list[Element](), 1
     for sibling in place.itersiblings():
         if not isinstance(sibling.tag, str):
             depth += (sibling.text or "").startswith("$") - (sibling.text == "/$")
@@ -47,7 +47,7 @@ def _remove_fallback(place: Element, omit: Omit) -> None:
             place.tail = None
             for element in fallback:
                 if isinstance(element.tag, str):
-                    etree.strip_tags(element, etree.Comment)  # type: ignore[arg-type]
+                    etree.strip_tags(element, etree.Comment)
                     omit("loading message", f"{flat_text(element)} {element.tail or ''}")
                     set_text(element, "")
                 element.tail = None

@@ -102,7 +102,7 @@ class _Walker:
         elif element.tag == "table" and (rows := _data_rows(element)):
             for caption in element.iterchildren("caption"):
                 self.builder.paragraph(flat_text(caption))
-            self.builder.table(rows, _has_header(element) or element.getroottree().find("head") is None)
+            self.builder.table(rows, _has_header(element))
         else:
             return False
         return True

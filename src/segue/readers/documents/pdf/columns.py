@@ -1,6 +1,5 @@
 """Puts a page's lines in reading order: each column from top to bottom, whatever order they were drawn in."""
 
-import unicodedata
 from collections import Counter
 from itertools import groupby, pairwise
 
@@ -15,13 +14,21 @@ _DEEPEST = 12  # divisions of one page
 def lines_in_order(page: Page) -> list[Line]:
     """List a page's lines as a person would read them."""
     lines = []
-    for rows in _regions(page.runs, 0):
-        left = min(row[0].left for row in rows)
-        # One line may stick out into the margin, so the right edge is that of the longest tenth.
-        rights = sorted(max(run.right for run in row) for row in rows)
-        right = rights[len(rights) * 9 // 10]
-        lines += [Line(row, page.index, left, right, opens_column=row is rows[0]) for row in rows]
+    for runs in (page.runs, *page.sideways):
+        for rows in _regions(runs, 0):
+            left = min(row[0].left for row in rows)
+            # One line may stick out into the margin, so the right edge is that of the longest tenth.
+            rights = sorted(max(run.right for run in row) for row in rows)
+            right = rights[len(rights) * 9 // 10]
+            parts = [part for row in rows for part in _tables_apart(row)]
+            lines += [Line(part, page.index, left, right, part is parts[0], runs is not page.runs) for part in parts]
     return lines
+
+
+def _tables_apart(row: list[Run]) -> list[list[Run]]:
+    """Give each ruled table in a row a line of its own."""
+    text = [run for run in row if not run.cells]
+    return ([text] if text else []) + [[run] for run in row if run.cells]
 
 
 def _regions(runs: list[Run], depth: int) -> list[list[list[Run]]]:
@@ -29,19 +36,58 @@ def _regions(runs: list[Run], depth: int) -> list[list[list[Run]]]:
     rows = rows_of(runs)
     found = _longest_gutter(rows) if depth < _DEEPEST else None
     if found is None:
+        if depth < _DEEPEST and (cards := _cards(runs)):
+            taken, top = {id(run) for card in cards for run in card}, cards[0][0].baseline
+            above = [run for run in runs if id(run) not in taken and run.baseline < top]
+            below = [run for run in runs if id(run) not in taken and run.baseline >= top]
+            return [*_regions(above, depth + 1), *map(rows_of, cards), *_regions(below, depth + 1)]
         return [rows] if rows else []
     gutter, first, end = found
     above, beside, below = (
         [run for row in part for run in row] for part in (rows[:first], rows[first:end], rows[end:])
     )
     columns = [[run for run in beside if run.left < gutter], [run for run in beside if run.left >= gutter]]
-    if 2 * sum(unicodedata.bidirectional(run.text[0]) in ("R", "AL") for run in beside) > len(beside):
-        columns.reverse()
     return [region for part in (above, *columns, below) for region in _regions(part, depth + 1)]
 
 
+def _cards(runs: list[Run]) -> list[list[Run]]:
+    """Find narrow blocks of wrapped text that stand side by side, and that were drawn one after the other."""
+    stacks: list[list[Run]] = []
+    for run in sorted(runs, key=lambda run: run.order):
+        above = stacks[-1][-1] if stacks else None
+        is_under = above is not None and above.left < run.right and run.left < above.right and not run.cells
+        if above and is_under and 0 < run.baseline - above.baseline < 3 * max(run.style.size, above.style.size):
+            stacks[-1].append(run)
+        else:
+            stacks.append([run])
+    cards: list[list[Run]] = []
+    for before, stack in pairwise([*stacks, []]):
+        # The first card may have been stacked under the text above it, and the last on the text below it.
+        last = (
+            cards[-1]
+            if cards
+            else [run for run in before if stack and run.baseline > stack[0].baseline - run.style.size]
+        )
+        right = max((run.right for run in last), default=0)
+        card = stack[: next((index for index, run in enumerate(stack) if run.left <= right), None)]
+        if last and card and abs(card[0].baseline - last[0].baseline) < card[0].style.size:
+            cards = [*(cards or [last]), card]
+        elif cards and all(map(_is_wrapped, cards)):
+            return cards
+        else:
+            cards = []
+    return []
+
+
+def _is_wrapped(card: list[Run]) -> bool:
+    """Say whether a block's lines go on with one another, as the entries in a table's column do not."""
+    going_on = sum(" " in above.text and run.text[0].islower() for above, run in pairwise(card))
+    has_title = card[0].style != card[-1].style
+    return len(card) >= 3 and going_on >= max(1, (len(card) - 1 - has_title) / 2) and (has_title or going_on > 1)
+
+
 def _is_wide(run: Run) -> bool:
-    return run.right - run.left > _NARROWEST_PROSE * run.style.size
+    return not run.cells and run.right - run.left > _NARROWEST_PROSE * run.style.size
 
 
 def _longest_gutter(rows: list[list[Run]]) -> tuple[float, int, int] | None:
