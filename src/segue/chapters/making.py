@@ -214,7 +214,8 @@ class ChapterOptions:
 
         scored = segmenter._score([document], limits.get("count"))[0] if saved is None else saved
         evidence = scored._evidence
-        gains = chapter_gains(document, evidence) if evidence.titles is None else evidence.gains
+        constants = segmenter._chapter_constants(document)
+        gains = chapter_gains(document, evidence, constants) if evidence.titles is None else evidence.gains
         if self.offset:
             document = document.shifted(self.offset)
         if self.offset < 0:

@@ -8,8 +8,8 @@ import numpy as np
 
 from segue.errors import LimitError
 from segue.evidence import Evidence, ModelId, Passage, Topics
-from segue.scoring.network.decision import confidences
-from segue.support.arrays import Floats, Ints
+from segue.support.arrays import Floats, Ints, running_total
+from segue.support.chances import chances_nearby
 
 MAX_SENTENCES = 20_000  # for the methods that hold a whole document's pairs or segments at once
 
@@ -60,7 +60,8 @@ class DecodingMethod:
         decision = self.decoder.decide(self.read(passage), passage.count and min(passage.count, size))
         strengths = np.append(0, np.clip(decision.strengths[1:], 0, 1))
         topics = None if decision.topics is None else Topics.of(self.topic_names, decision.topics)
-        return Evidence(strengths, confidences(strengths, passage.words), _gains(decision.cuts, strengths), topics)
+        confidences = chances_nearby(strengths, running_total(passage.words))
+        return Evidence(strengths, confidences, _gains(decision.cuts, strengths), topics)
 
 
 def peaks(values: Floats) -> Ints:
