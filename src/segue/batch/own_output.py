@@ -12,7 +12,7 @@ from segue.segmentation import Segmentation
 
 _OPENING = re.compile(
     r"""(?x)
-    <!doctype\ html>\s+<html\ lang="en">\s+<head>\s+(?:<.*>\s+){3}<title>.*\ ·\ Segue</title>  # one of our pages
+    <!doctype\ html>\s+<html\ lang="en">\s+<head>\s+(?:<[^>]*>\s+){3}<title>.*\ ·\ Segue</title>  # one of our pages
     | ──\ 1\.\ .*\n\ {3}.*\bconfidence\ \d  # the format "text"
     | ══\ .+\ ══\r?\n  # the banner over each of several documents
     """

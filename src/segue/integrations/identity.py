@@ -25,7 +25,7 @@ def source_name(document: Document, metadata: Mapping[str, Any]) -> str:
         return str(source) + "".join(f"#{key}={metadata[key]}" for key in _PART_KEYS if key in metadata)
     # The least of the sentences' hashes differs between unrelated texts, and a small edit seldom changes it.
     fingerprint = min((zlib.crc32(encode(sentence.strip())) for sentence in document.sentences), default=0)
-    return f"{fingerprint} {_lasting(metadata)}"
+    return lasting_id(str(fingerprint), metadata)
 
 
 def _lasting(metadata: Mapping[str, Any]) -> str:
