@@ -110,3 +110,16 @@ def test_every_recording_of_a_batch_is_read():
     assert [heading.title for heading in document.headings] == ["one.wav", "three.wav"]
     assert "3 recordings" in str(caught[0].message)
     assert "bad audio" in str(caught[1].message)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Roof meeting\n\nMarch 3, 2025, 9:00AM\n\n1m 10s\n\nAnn Lee   0:03\nShall we start?\n\nBo   0:09\nYes, do.\n",
+        "0:0:3.0 --> 0:0:8.4\nAnn Lee\nShall we start?\n\n0:0:9.0 --> 0:0:12.1\nBo\nYes, do.\n",
+    ],
+    ids=["newer", "older"],
+)
+def test_a_teams_meeting_of_two_turns_has_its_speakers(content):
+    document = segue.parse(content)
+    assert (document.text, document.speakers) == ("Shall we start?\n\nYes, do.", ("Ann Lee", "Bo"))

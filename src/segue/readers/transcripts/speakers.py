@@ -92,9 +92,7 @@ def are_names(candidates: Sequence[str]) -> bool:
 def with_name_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
     """Take each cue's first line as its speaker, if the cues are laid out so, as in older Teams exports."""
     parts = [cue.text.strip().partition("\n") for cue in cues]
-    # In a short meeting no one may speak twice. Every cue must then open with a full name, above a sentence.
-    are_full_names = len(parts) > 1 and all(_is_full_name(first) and _is_sentence(rest) for first, _, rest in parts)
-    if not are_full_names and not are_names([first if rest else "" for first, _, rest in parts]):
+    if not are_names([first if rest else "" for first, _, rest in parts]) and not _is_short_meeting(parts):
         return cues
     names = {first for first, _, rest in parts if rest and (is_name_line(first) or len(first.split()) <= 3)}
     return [
@@ -103,12 +101,13 @@ def with_name_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
     ]
 
 
-def _is_full_name(line: str) -> bool:
-    return is_name_line(line) and " " in line and not line.isupper() and not ends_sentence(line)
-
-
-def _is_sentence(text: str) -> bool:
-    return bool(text) and not text[0].islower() and ends_sentence(text)
+def _is_short_meeting(parts: Sequence[tuple[str, str, str]]) -> bool:
+    """No one may speak twice in a short meeting. Every cue must then open with a name, and some with a full one."""
+    for first, _, rest in parts:
+        if not is_name_line(first) or first.isupper() or ends_sentence(first) or not rest or rest[0].islower():
+            return False
+    clear = sum(" " in first and ends_sentence(rest) for first, _, rest in parts)
+    return len(parts) > 1 and 3 * clear >= len(parts)
 
 
 def with_speakers(cues: Iterable[Cue]) -> Iterator[Cue]:

@@ -100,6 +100,9 @@ def _has_stamps_throughout(lines: Sequence[TypedLine], first: int, stamped: Sequ
     if len(stamped) < 3:
         is_range = stamped[0].is_machine_made and stamped[0].end is not None
         is_plain = not any(line.heading_level for line in lines) and (stamped[0].start or 0) < TIME_OF_DAY
+        are_heads = len(stamped) == 2 and all(line.speaker and not line.words for line in stamped)
+        if are_heads and first <= 4 and len(lines) - first == 4 and (stamped[0].start or 0) < 60:
+            return True  # two turns, below a meeting's name and date
         return len(lines) <= 6 and (is_range or (first == 0 and len(stamped) == 2 and is_plain))
     size, before = _size(lines), _size(lines[:first])
     after = _size([line for line in lines if line.number > stamped[-1].number])
