@@ -91,7 +91,6 @@ def test_a_failing_title_command_leaves_our_titles(cli, talk_path, command, mess
 
 
 @pytest.mark.parametrize("hour", ["01", "10"])
-@pytest.mark.filterwarnings("ignore:.*its speech starts at")
 def test_a_time_code_is_counted_from_its_hour(cli, talk_path, segmenter, tmp_path, hour):
     path = tmp_path / "broadcast.vtt"
     path.write_text(re.sub(r"00:(\d\d:\d\d\.)", rf"{hour}:\1", talk_path.read_text()))

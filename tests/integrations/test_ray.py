@@ -158,3 +158,21 @@ def test_an_address_with_no_cluster(tmp_path):
         unused.bind(("127.0.0.1", 0))
         done = command(tmp_path, "-o", tmp_path / "out", "--address", f"127.0.0.1:{unused.getsockname()[1]}")
     assert (done.returncode, "cannot join Ray" in done.stderr, os.listdir(tmp_path)) == (1, True, ["in.jsonl"])
+
+
+def test_a_ray_that_the_command_starts_runs_nothing_that_asks_a_cloud(python, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "The tide."}')
+    printed = python(f"""
+        import atexit, sys
+        from unittest.mock import patch
+        from segue.cli import main
+        askers = [
+            patch("ray._private.services.start_api_server").start(),
+            patch("ray._private.accelerators.tpu.TPUAcceleratorManager.get_current_node_num_accelerators").start(),
+        ]
+        atexit.register(lambda: print([asker.call_count for asker in askers]))
+        sys.argv = ["segue", "ray", {str(tmp_path / "in.jsonl")!r}, "-o", {str(tmp_path / "out")!r}]
+        main()
+    """)
+    assert printed.splitlines()[-1] == "[0, 0]"
+    assert parquet.read_table(tmp_path / "out")["text"].to_pylist() == ["The tide."]

@@ -1,6 +1,6 @@
 """`segue.Batch`, which does in Python what `segue split` and `segue chunk` do with many documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -55,6 +55,7 @@ class Batch:
         encoding: The files' encoding. By default it is detected.
         lang: The code of the documents' language. By default it is guessed for each.
         whisper_model: The Whisper model that transcribes audio and video.
+        whisper_names: Names and terms that Whisper should know how to spell.
 
     Raises:
         InputError: A path is not a str or a `pathlib.Path`, or the language is unknown.
@@ -75,9 +76,10 @@ class Batch:
         encoding: str | None = None,
         lang: str | None = None,
         whisper_model: str | None = None,
+        whisper_names: str | Sequence[str] | None = None,
     ) -> None:
         self._paths = path_list(paths)
-        self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+        self._options = ReadOptions(encoding, input_format, text_field, lang, whisper_model, whisper_names)
 
     def __iter__(self) -> Iterator[BatchItem]:
         for outcome in outcomes(lambda source: source.read(self._options), Sources(self._paths, self._options)):

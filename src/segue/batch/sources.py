@@ -41,6 +41,7 @@ class ReadOptions:
     text_field: str | None = None
     lang: str | None = None
     whisper_model: str | None = None
+    whisper_names: str | Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", check_language(self.lang))
@@ -107,7 +108,7 @@ class Source:
         """Describe a source that is not a record in the form that the readers take."""
         path = self.name if self.data is None else None
         given = Input(self.name, path=path, data=self.data, encoding=options.encoding, lang=options.lang)
-        given.whisper_model = options.whisper_model
+        given.whisper_model, given.whisper_names = options.whisper_model, options.whisper_names
         return given
 
     def read(self, options: ReadOptions) -> tuple[ReadResult, dict[str, Any]]:

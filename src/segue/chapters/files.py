@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from segue.batch.folders import DOCUMENT_SUFFIXES
 from segue.batch.pool import outcomes
 from segue.batch.sources import Source, Sources
 from segue.chapters.job import ChapterJob
@@ -167,7 +168,7 @@ def _listed(argument: str, job: ChapterJob, folder: Path) -> list[tuple[Source, 
     """List an argument's sources, each with its path below the output folder. Earlier outputs are left out."""
     if argument == "-":
         raise UsageError("standard input has no name to give its output; give a file as ", OptionName("output"))
-    sources = Sources([argument], job.read_options)
+    sources = Sources([argument], job.read_options, suffixes=DOCUMENT_SUFFIXES.union(_LIST_SUFFIXES))
     if not os.path.isdir(argument):
         return [(source, Path(os.path.basename(source.name))) for source in sources]
     inputs, outputs = Path(argument).resolve(), folder.resolve()

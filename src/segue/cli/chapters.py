@@ -90,6 +90,7 @@ def chapters(
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
     whisper_model: options.WhisperModel = None,
+    whisper_names: options.WhisperNames = None,
 ) -> None:
     """Turn a recording or a transcript into titled chapters, ready to publish."""
     arguments = dict(locals())
@@ -113,7 +114,9 @@ def chapters(
         limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
         shift = check_offset(offset)
         titler = titling.make_titler(arguments, model, text_format)
-        read_options = ReadOptions(encoding, input_format, lang=lang, whisper_model=whisper_model)
+        read_options = ReadOptions(
+            encoding, input_format, lang=lang, whisper_model=whisper_model, whisper_names=whisper_names
+        )
     listed = None if chapters is None else _settled_chapters(chapters, files, limits)
     segmenter = load_for_chapters(None, device) if model is None else language_model.load_model(model, arguments)
     job = ChapterJob(segmenter, read_options, limits, shift, text_format, titler, listed)

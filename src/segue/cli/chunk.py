@@ -39,6 +39,7 @@ def chunk(
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
     whisper_model: options.WhisperModel = None,
+    whisper_names: options.WhisperNames = None,
 ) -> None:
     """Make chunks for retrieval that follow the topics and never exceed a size."""
     arguments = dict(locals())
@@ -52,7 +53,7 @@ def chunk(
     with usage(LimitError):
         limits = ChunkLimits.of(cast(ChunkKeywords, {name: arguments[name] for name in ChunkKeywords.__annotations__}))
     with usage():
-        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model, whisper_names)
     chosen = choose_format(format, output, CHUNK_FORMATS, "jsonl")
     if model != language_model.MODEL:
         language_model.refuse_unused_server(arguments)

@@ -24,6 +24,7 @@ def inspect(
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
     whisper_model: options.WhisperModel = None,
+    whisper_names: options.WhisperNames = None,
 ) -> None:
     """Show how a file is read: its format, language, words, times, speakers, headings, and what was left out."""
     from segue.batch.jobs import Inspect
@@ -31,6 +32,6 @@ def inspect(
     from segue.cli.running import CommandRun
 
     with usage():
-        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model, whisper_names)
     chosen = choose_format(format, output, INSPECT_FORMATS, "text")
     CommandRun(Inspect(read_options, chosen), output, chosen).over(files, read_options)

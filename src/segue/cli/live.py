@@ -24,7 +24,17 @@ from segue.tracking.threads import origin_of
 from segue.tracking.watching import watch
 from segue.writers import records
 
-_NEED_WHOLE_FILES = ("text_field", "resume", "whisper_model", "top", "titles", "llm", "summaries", "title_command")
+_NEED_WHOLE_FILES = (
+    "text_field",
+    "resume",
+    "whisper_model",
+    "whisper_names",
+    "top",
+    "titles",
+    "llm",
+    "summaries",
+    "title_command",
+)
 
 
 @dataclass(frozen=True)

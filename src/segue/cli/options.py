@@ -48,6 +48,10 @@ WhisperModel = Annotated[
         "a folder. The default is base.",
     ),
 ]
+WhisperNames = Annotated[
+    str | None,
+    Option(metavar="NAMES", help='Names and terms that Whisper should know how to spell, like "Nadia, Oyelaran".'),
+]
 CorpusSplit = Annotated[Split, Option(help="The part to use, if the corpus is a folder of train, dev and test files.")]
 
 Workers = Annotated[

@@ -1,5 +1,6 @@
 """`segue ray`."""
 
+import os
 from typing import Annotated, cast
 
 from typer import Argument, Exit, Option
@@ -30,6 +31,9 @@ def ray(
 ) -> None:
     """Chunk or split very many documents on a Ray cluster, and write Parquet."""
     arguments = dict(locals())
+    if address in (None, "", "local"):
+        # Despite its name, this keeps a Ray on any system to the loopback address. Ray reads it when it is imported.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     from segue.chunks.options import ChunkKeywords
     from segue.integrations import ray, ray_job
 

@@ -52,6 +52,7 @@ def split(
     encoding: options.Encoding = None,
     input_format: options.ReadAs = options.InputFormat.auto,
     whisper_model: options.WhisperModel = None,
+    whisper_names: options.WhisperNames = None,
 ) -> None:
     """Split documents, transcripts or recordings where the topic changes."""
     arguments = dict(locals())
@@ -66,7 +67,7 @@ def split(
     with usage():
         limits = Limits({name: arguments[name] for name in LimitKeywords.__annotations__})
         titler = titling.make_titler(arguments, model, chosen)
-        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model)
+        read_options = ReadOptions(encoding, input_format, text_field, lang, whisper_model, whisper_names)
     if stream or lookahead is not None or max_delay is not None or like is not None:
         from segue.cli.live import Live
 

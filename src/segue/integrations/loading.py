@@ -1,6 +1,6 @@
 """What the loaders for LangChain, LlamaIndex and Haystack share: from files to chunks with their metadata."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -28,6 +28,7 @@ class LoaderKeywords(ChunkKeywords, total=False):
     encoding: str | None
     lang: str | None
     whisper_model: str | None
+    whisper_names: str | Sequence[str] | None
 
 
 class Loader:
@@ -35,7 +36,8 @@ class Loader:
 
     def __init__(self, model: AnyPath | Segmenter, options: LoaderKeywords) -> None:
         rest: dict[str, Any] = dict(options)
-        reading = {name: rest.pop(name, None) for name in ("encoding", "text_field", "lang", "whisper_model")}
+        names = ("encoding", "text_field", "lang", "whisper_model", "whisper_names")
+        reading = {name: rest.pop(name, None) for name in names}
         self._read_options = ReadOptions(format=rest.pop("input_format", "auto"), **reading)
         self._chunker = Chunker(model, cast(ChunkKeywords, rest))
 

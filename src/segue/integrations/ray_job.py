@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from segue.batch.sources import ReadOptions, Source, record_id, records
@@ -63,10 +64,12 @@ def _connected(address: str | None) -> Iterator[None]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         if address and (place := urlsplit(address if "://" in address else f"//{address}")).port:
-            socket.create_connection(
-                (place.hostname, place.port), _CONNECT_SECONDS
-            ).close()  # Ray would try for minutes
-        ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, include_dashboard=False)
+            # Ray would try for minutes.
+            socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+        if address in (None, "", "local"):
+            _start_ray()
+        else:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except Exception as error:  # Ray raises a bare Exception when it is too slow to start
         raise SegueError(f"cannot join Ray at {address or 'local'!r} ({_last_line(error)}); check --address") from None
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)  # this hides its tracebacks
@@ -81,6 +84,19 @@ def _connected(address: str | None) -> Iterator[None]:
         ) from None
     finally:
         ray.shutdown()
+
+
+def _start_ray() -> None:
+    """Start Ray on this machine, without the parts that ask the clouds' metadata services about it.
+
+    The dashboard's process asks for the usage report. It does so even if the dashboard and the report are both
+    switched off, so it is not started; a job does not need it. The search for TPUs asks too, unless it is told their
+    number.
+    """
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init(
+            "local", logging_level=logging.ERROR, log_to_driver=False, include_dashboard=False, resources={"TPU": 0}
+        )
 
 
 def _last_line(error: BaseException) -> str:

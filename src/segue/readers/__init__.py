@@ -1,6 +1,7 @@
 """Reads a file or a string into a document. The format is recognised by content."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from inspect import iscoroutinefunction
 from typing import IO, TYPE_CHECKING, BinaryIO, cast
@@ -24,6 +25,7 @@ def read(
     format: str = "auto",
     lang: str | None = None,
     whisper_model: str | None = None,
+    whisper_names: str | Sequence[str] | None = None,
 ) -> "Document":
     """Read a document, a transcript, or the document inside a saved segmentation.
 
@@ -37,6 +39,7 @@ def read(
         lang: The code of the text's language, such as "de". By default it is guessed.
         whisper_model: For audio or video, the Whisper model: a size such as "small", a Hugging Face repository or
             a folder. The default is "base".
+        whisper_names: Names and terms that Whisper should know how to spell, as a list or separated by commas.
 
     Returns:
         The document, with its sentences and whatever the file says of its headings, speakers and times.
@@ -53,7 +56,8 @@ def read(
         '| item | price |\\n'
     """
     source = _input(path, name)
-    source.encoding, source.lang, source.whisper_model = encoding, lang, whisper_model
+    source.encoding, source.lang = encoding, lang
+    source.whisper_model, source.whisper_names = whisper_model, whisper_names
     return read_input(source, format).document
 
 

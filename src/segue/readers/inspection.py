@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -104,6 +105,7 @@ def inspect(
     format: str = "auto",
     lang: str | None = None,
     whisper_model: str | None = None,
+    whisper_names: str | Sequence[str] | None = None,
 ) -> Inspection:
     """Read a file as `segue.read` does, and say what was found in it.
 
@@ -113,6 +115,7 @@ def inspect(
         format: Read the file as this format, rather than detecting it. The names are those of `segue.read`.
         lang: The code of the text's language, such as "de". By default it is guessed.
         whisper_model: For audio or video, the Whisper model that transcribes it.
+        whisper_names: Names and terms that Whisper should know how to spell.
 
     Returns:
         The file's format, encoding and language, the size of its text, its speakers and headings, what was left out,
@@ -128,7 +131,9 @@ def inspect(
         ('subtitles', 'utf-8')
     """
     as_path(path)  # refuses anything that is not a path
-    return inspect_input(Input(str(path), path=path, encoding=encoding, lang=lang, whisper_model=whisper_model), format)
+    source = Input(str(path), path=path, encoding=encoding, lang=lang)
+    source.whisper_model, source.whisper_names = whisper_model, whisper_names
+    return inspect_input(source, format)
 
 
 def inspect_input(source: Input, format: str) -> Inspection:

@@ -143,6 +143,22 @@ def test_every_track_with_speech_of_its_own_is_heard(whisper, sound_file, tmp_pa
     assert whisper.sound.max() > 0.1
 
 
+def test_thai_words_keep_their_own_times_and_get_no_new_spaces(whisper, episode):
+    whisper.words = [("สวัสด", 0, 1), ("ี", 1, 1.2), ("ครับ", 1.2, 2), (" ", 2, 2), ("วันนี้", 2, 3), ("ฝนตก", 9, 10)]
+    document = segue.read(episode, lang="th")
+    assert document.text == "สวัสดีครับ วันนี้ฝนตก"
+    assert document.stamps[:, 2:].tolist() == [[0, 1.2], [1.2, 2], [2, 3], [9, 10]]
+
+
+def test_names_are_given_to_whisper_and_are_part_of_the_caches_key(cli, whisper, episode):
+    segue.read(episode)
+    assert cli("chapters", episode, "-m", "fast", "--whisper-names", "Nadia,  Owen Pryce\nKew")[0] == 0
+    segue.read(episode, whisper_names=["Nadia", "Owen Pryce", "Kew"])
+    assert (whisper.options["hotwords"], len(whisper.heard)) == ("Nadia, Owen Pryce, Kew.", 2)
+    with pytest.raises(segue.InputError, match="whisper_names takes 300 tokens, and Whisper has room for 223"):
+        segue.read(episode, whisper_names=["Nadia"] * 300)
+
+
 def test_bokmal_is_whispers_norwegian(whisper, episode):
     assert (segue.read(episode, lang="nb").lang, whisper.options["language"]) == ("nb", "no")
 

@@ -76,5 +76,6 @@ def _cues(transcript: dict[str, Any]) -> Iterator[Cue]:
     for segment in transcript["segments"]:
         for index, word in enumerate(segment["words"]):
             text, start, end = str(word["word"]), float(word["start"]), float(word["end"])
-            yield Cue(text, start, end, turn=track not in (None, segment["track"]), continues=index > 0)
+            turn = track not in (None, segment["track"])
+            yield Cue(text, start, end, turn=turn, continues=index > 0, attached=not text.startswith(" "))
             track = segment["track"]

@@ -118,7 +118,7 @@ def _joined(cues: Sequence[Cue]) -> tuple[str, list[tuple[int, int]], list[int]]
         elif cue.turn or cue.heading or cue.speaker != cues[turns[-1]].speaker:
             joint = "\n\n"
             turns.append(index)
-        elif is_cjk(previous.text[-1]) and is_cjk(cue.text[0]):
+        elif cue.attached or (is_cjk(previous.text[-1]) and is_cjk(cue.text[0])):
             joint = ""
         else:
             joint = " "

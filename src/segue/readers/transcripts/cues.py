@@ -23,6 +23,7 @@ class Cue:
         story: Whether a new story starts here, which television captions mark with `>>>`.
         continues: Whether this cue stays directly after the one before it when cues are put in order of time.
         heading: The level and title of a heading that stands above this cue.
+        attached: Whether it follows the cue before without a space, as most Thai words do.
     """
 
     text: str
@@ -33,6 +34,7 @@ class Cue:
     story: bool = False
     continues: bool = False
     heading: tuple[int, str] | None = None
+    attached: bool = False
 
 
 class SkippedCues:

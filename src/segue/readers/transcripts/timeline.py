@@ -11,7 +11,6 @@ from segue.support.arrays import Floats
 _LEAST_SETBACK = 10.0  # seconds; a smaller step back is an overlap
 _FASTEST, _SLOWEST = 10.0, 0.05  # words a second, over a whole transcript
 _FEWEST_WORDS = 100  # the rate of a shorter transcript says little
-_LATE_START = 3600.0
 _LONGEST_GAP = 3 * 3600.0  # from one cue to the next
 
 
@@ -97,9 +96,4 @@ def check_times(times: Floats, words: int, name: str) -> None:
         warn(
             f"{name}: has {words:,} words in {as_clock(end - start)}, which is too {pace} for speech, so its times "
             "may be in another unit; correct them, or give --input-format text to read it without times"
-        )
-    elif start >= _LATE_START and start > end - start:
-        warn(
-            f"{name}: its speech starts at {as_clock(start)}; if that is a time of day or a tape's time code, give "
-            f"--offset=-{int(start)} to count from there"
         )
