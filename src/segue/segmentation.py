@@ -193,7 +193,8 @@ class Segmentation(Sequence[Segment]):
         Args:
             name: "text", "outline", "json", "jsonl", "markdown", "notes" (show notes), "minutes" (which `Titler`
                 must have taken) or "html" (the review page).
-                A timed transcript can also be written as "youtube", "podcast", "ffmetadata" or "vtt" chapters.
+                A timed transcript can also be written as "youtube", "podcast", "podlove", "ffmetadata" or "vtt"
+                chapters, or as "srt" or "vtt-transcript" subtitles.
 
         Returns:
             What the command would print with `--format name`.

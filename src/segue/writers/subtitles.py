@@ -63,9 +63,9 @@ def _subtitles(document: Document, names_in_text: bool) -> list[_Subtitle]:
         previous = speaker
     cues, earliest = [], 0.0
     for cue, latest in zip(found, [*(cue.start for cue in found[1:]), float("inf")], strict=False):
-        start = max(cue.start, earliest)
-        earliest = max(start + 0.001, min(max(cue.end, start + _SHORTEST), latest))
-        cues.append(cue._replace(start=start, end=earliest))
+        shown = max(cue.start, earliest)
+        earliest = max(shown + 0.001, min(max(cue.end, shown + _SHORTEST), latest))
+        cues.append(cue._replace(start=shown, end=earliest))
     return cues
 
 

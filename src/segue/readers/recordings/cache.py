@@ -63,7 +63,7 @@ def _transcript(file: BinaryIO, source: Input) -> tuple[list[Cue], list[str]]:
 
 def _as_prompt(names: object) -> str | None:
     """Write the user's names as a sentence. Whisper copies the style of its prompt, punctuation included."""
-    given = [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
+    given: list[Any] = [] if names is None else list(names) if isinstance(names, list | tuple) else [names]
     if not all(isinstance(name, str) for name in given):
         raise InputError(OptionName("whisper_names", shorten(names)), " is not valid; give a list of strings")
     listed = [" ".join(name.split()) for name in re.split(r"[,\r\n]", ",".join(given)) if name.strip()]

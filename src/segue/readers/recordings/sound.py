@@ -51,7 +51,8 @@ def _mono(stereo: Samples) -> Samples:
     total, difference = (left + right) / 2, (left - right) / 2
     seconds = np.arange(0, len(stereo), SAMPLE_RATE)
     is_opposed = np.add.reduceat(np.abs(difference), seconds) > 2 * np.add.reduceat(np.abs(total), seconds)
-    return np.where(is_opposed.repeat(SAMPLE_RATE)[: len(stereo)], difference, total)
+    mono: Samples = np.where(is_opposed.repeat(SAMPLE_RATE)[: len(stereo)], difference, total)
+    return mono
 
 
 def _samples(container: "InputContainer", track: int, damaged: list[float]) -> Iterator[Samples]:
