@@ -95,6 +95,11 @@ def _from_lines(text: str, name: str) -> Iterator[_Entry]:
         elif mistyped.match(line):
             raise InputError(f"{name}: line {number}, {shorten(line)}, has no valid time; write it like  4:05 Title")
         elif line and timed and first < number < last:
+            if re.search(TIME, line):
+                raise InputError(
+                    f"{name}: line {number}, {shorten(line)}, has its time in another place than the other chapters; "
+                    "write it as they are written"
+                )
             untimed.append(number)
     if untimed:
         more = f", and {len(untimed) - 1:,} more like it" if len(untimed) > 1 else ""

@@ -12,7 +12,7 @@ from segue.support.file_kinds import file_kind
 from segue.text.characters import count_words
 
 TIME = r"(?:\d{1,3}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?![:\d])"
-BULLET = r"(?:[-*•]\s+|\d{1,3}[.)]\s+)?"
+BULLET = r"(?:[-*]\s+|\d{1,3}[.)]\s+|[^\x00-\x7f\w\s]{1,8}\s*)?"  # the last is a symbol, such as an emoji
 TIME_FIRST = re.compile(
     rf"{BULLET}(?:\*\*)?[\[(]?(?P<start>{TIME})(?:\s*(?:-->|[-–—])\s*(?P<end>{TIME}))?"
     r"(?:\]\(\S*\)|[\])])?(?:\*\*)?(?:\s*[-–—:|](?=\s)|[–—|]|(?=\s)|$)(?P<title>.*)"
