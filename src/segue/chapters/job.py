@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from segue.batch.sources import ReadOptions, Source
 from segue.chapters.default_titles import DefaultTitles
-from segue.chapters.lists import read_chapter_list
+from segue.chapters.lists import read_shifted_list
 from segue.chapters.making import ChapterOptions, format_chapters
 from segue.cutting.limits import Limits
 from segue.document import Document, end_of_speech
@@ -112,4 +112,4 @@ class ChapterJob:
                 " needs the text; leave that option out, or give the transcript and name the list with ",
                 OptionName("chapters"),
             )
-        return read_chapter_list(given, self.offset)
+        return read_shifted_list(given, self.offset)

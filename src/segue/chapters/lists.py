@@ -37,7 +37,15 @@ class _Entry(NamedTuple):
     details: dict[str, Any]
 
 
-def read_chapter_list(source: Input, offset: float) -> ChapterList:
+def read_shifted_list(source: Input, offset: float) -> ChapterList:
+    """Read a list of chapters, count its times from the start of the recording, and move them later by `offset`."""
+    chapters = read_chapter_list(source)
+    if time_code := time_code_at_start(chapters[0].start, chapters[-1].start):
+        chapters, offset = shifted(chapters, -time_code), offset_after_time_code(offset, time_code, source.name)
+    return shifted(chapters, offset)
+
+
+def read_chapter_list(source: Input) -> ChapterList:
     """Read the chapters in any of the formats. A chapter that cannot be read is an error, and is never skipped."""
     entries, episode = _entries(re.sub(r"\r\n?", "\n", source.text.removeprefix("\ufeff")), source.name)
     chapters = ChapterList()
@@ -58,9 +66,7 @@ def read_chapter_list(source: Input, offset: float) -> ChapterList:
             chapters.details[chapter.start] = details
     if not chapters:
         raise InputError(f"{source.name}: lists no chapters; write each on its own line, like  0:00 Introduction")
-    if time_code := time_code_at_start(chapters[0].start, chapters[-1].start):
-        chapters, offset = shifted(chapters, -time_code), offset_after_time_code(offset, time_code, source.name)
-    return shifted(chapters_of(chapters), offset)
+    return chapters_of(chapters)
 
 
 def _entries(text: str, name: str) -> tuple[list[_Entry], dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Unpack
 
 import numpy as np
 
-from segue.chapters.lists import read_chapter_list
+from segue.chapters.lists import read_shifted_list
 from segue.chapters.pairing import paired, refuse_limits
 from segue.chapters.sizes import chapter_gains
 from segue.cutting.limits import LimitKeywords, Limits, check_against, cut
@@ -112,7 +112,7 @@ def read_chapters(path: AnyPath, *, offset: float | str = 0, encoding: str | Non
         Chapter(start=0.0, end=..., title='Welcome', url=None, image=None)
     """
     shift = check_offset(offset)
-    return read_chapter_list(Input(str(path), path=path, encoding=encoding), shift)
+    return read_shifted_list(Input(str(path), path=path, encoding=encoding), shift)
 
 
 def format_chapters(chapters: Segmentation | Sequence[Chapter], format: str = "youtube") -> str:

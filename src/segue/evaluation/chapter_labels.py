@@ -60,7 +60,7 @@ def _lists_by_name(folder: Path, shares_folder: bool) -> dict[Path, Path]:
 
 def _labelled(transcript: Path, chapter_list: Path, name: str) -> LabelledDocument:
     """Put a boundary at the sentence that starts nearest to each chapter."""
-    chapters = read_chapter_list(Input(str(chapter_list), path=chapter_list), 0.0)
+    chapters = read_chapter_list(Input(str(chapter_list), path=chapter_list))
     document = read(transcript)
     if document.time_edges is None:
         raise InputError(f"{transcript}: has no times, so chapters cannot be placed in it; give a timed transcript")

@@ -80,5 +80,8 @@ def vtt(source: Chaptered) -> str:
 def _ends(chapters: list[Chapter]) -> list[float]:
     """List each chapter's end, for a format in which it cannot be left out."""
     if chapters[-1].end is None:
-        warn("the list does not say when its last chapter ends, so that one is written as a second long; correct it")
+        warn(
+            "the list does not say when its last chapter ends, so that one is written as a second long; give its end, "
+            "like  58:00 - 59:30 Goodbye"
+        )
     return [start + _UNKNOWN_LENGTH if end is None else end for start, end, *_ in chapters]

@@ -9,7 +9,7 @@ import pytest
 COVER = "-map 2 -c:v copy -disposition:v attached_pic"
 RECIPES = {
     "mp3": f"-map 0 {COVER} -id3v2_version 3",
-    "v4.mp3": f"-map 0 {COVER} -id3v2_version 4",
+    "v4.mp3": f"-map 0 {COVER} -id3v2_version 4 -metadata date=2024-05-01",
     "m4a": f"-map 0 {COVER}",
     "mp4": "-map 0 -map 1 -map 2 -c:v:0 libx264 -c:v:1 copy -disposition:v:1 attached_pic",
     "mov": "-map 0 -map 1 -c:v mpeg4",

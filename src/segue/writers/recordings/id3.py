@@ -146,8 +146,10 @@ def as_version_3(frames: list[Frame]) -> list[Frame]:
     """Rewrite frames of ID3v2.4 for ID3v2.3. Frames that only the later version defines stay, as it allows."""
     rewritten = [_in_utf16(unpacked(frame, 4)) for frame in frames]
     names = [frame.name for frame in frames]
-    if b"TDRC" in names and b"TYER" not in names:  # the date of the recording, and its year
-        rewritten.append(text_frame(b"TYER", text_of(rewritten[names.index(b"TDRC")])[:4], 3))
+    if b"TDRC" in names and b"TYER" not in names:  # the date of the recording, which ID3v2.3 has in two frames
+        date = text_of(rewritten[names.index(b"TDRC")])
+        parts = {b"TYER": date[:4], b"TDAT": date[8:10] + date[5:7]}
+        rewritten += [text_frame(name, text, 3) for name, text in parts.items() if len(text) == 4]
     return rewritten
 
 
