@@ -94,7 +94,8 @@ class StaticEmbeddings:
     @cached_property
     def unknown(self) -> int:
         """The id that stands for characters outside the vocabulary; -1 if there is none."""
-        return int(np.append(-1, self.tokenizer.encode(["\N{EGYPTIAN HIEROGLYPH A001}"])[0])[-1])
+        ids = self.tokenizer.encode(["\N{EGYPTIAN HIEROGLYPH A001}"])[0]
+        return int(ids[-1]) if len(ids) else -1
 
     def tokenize(self, sentences: Sequence[str]) -> Tokens:
         return Tokens.of(sentences, self.tokenizer)
