@@ -37,21 +37,27 @@ def rule(x0, y0, x1, y1):
     return b"%d %d m %d %d l S" % (x0, y0, x1, y1)
 
 
-def write_pdf(path, pages, trailer=b""):
-    """Write a PDF whose pages are lists of (x, y, font, text), or of drawing commands."""
+def write_pdf(path, pages, trailer=b"", fields=(), entries=b""):
+    """Write a PDF whose pages are lists of (x, y, font, text), or of drawing commands.
+
+    Each page gets the form's `fields`, and the further `entries` in its dictionary.
+    """
     fonts = b"".join(
         b"/F%d<</Type/Font/Subtype/Type1/BaseFont/%s>>" % pair
         for pair in enumerate([b"Helvetica", b"Helvetica-Bold", b"Courier"], 1)
     )
     kids = b" ".join(b"%d 0 R" % (3 + 2 * number) for number in range(len(pages)))
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(pages), kids)]
+    widgets = b" ".join(b"%d 0 R" % (3 + 2 * len(pages) + number) for number in range(len(fields)))
+    catalogue = b"<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[%s]>>>>" % widgets
+    objects = [catalogue, b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(pages), kids)]
     for page in pages:
         drawn = b"\n".join(map(draw, page))
         objects.append(
-            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 700 792]/Resources<</Font<<%s>>>>/Contents %d 0 R>>"
-            % (fonts, len(objects) + 2)
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 700 792]/Resources<</Font<<%s>>>>/Contents %d 0 R"
+            b"/Annots[%s]%s>>" % (fonts, len(objects) + 2, widgets, entries)
         )
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(drawn), drawn))
+    objects += [b"<</Subtype/Widget/T(f%d)%s>>" % pair for pair in enumerate(fields)]
     data, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(data)
@@ -191,6 +197,31 @@ def test_text_that_is_not_to_be_read_is_listed(tmp_path, drawn, reason):
 )
 def test_white_on_black_and_other_lines_hide_nothing(tmp_path, drawn):
     assert "Old words" in read(tmp_path, lines(ORCHARD) + drawn).text
+
+
+@pytest.mark.parametrize("entries", [b"/Rotate 90", b"/Rotate 180", b"/Rotate 270/CropBox[50 300 600 780]"])
+def test_what_is_seen_on_a_turned_page(tmp_path, entries):
+    page = [*lines(ORCHARD), b"70 495 60 15 re f 1 g", WORDS, (72, 400, "body", "Unseen")]
+    document = segue.read(write_pdf(tmp_path / "a.pdf", [page], entries=entries))
+    assert omitted(document) == [("hidden text", "Unseen")]
+
+
+def test_a_form_is_read_with_its_ticks_and_choices(tmp_path):
+    box = b"/FT/Btn/Rect[72 %d 82 %d]/V/%s/AS/%s/AP<</N<</Yes<<>>/Off<<>>>>>>"
+    fields = [
+        box % (699, 709, b"Yes", b"Yes"),
+        box % (679, 689, b"Off", b"Off"),
+        b"/FT/Ch/Ff 131072/Rect[120 655 220 671]/Opt[[(1)(Mill Lane)][(2)(Quay)]]/V(2)",
+        b"/FT/Tx/F 2/Rect[120 600 220 616]/V(Unseen)",
+    ]
+    labels = [(86, 700, "body", "Hens"), (86, 680, "body", "Bees"), (72, 660, "body", "Site:")]
+    text = segue.read(write_pdf(tmp_path / "a.pdf", [labels], fields=fields)).text
+    assert text == "- [x] Hens\n- [ ] Bees\n\nSite: Quay\n"
+
+
+def test_ligatures_that_have_only_their_codes(tmp_path):
+    document = read(tmp_path, [(72, 700, "body", r"The sta\013 \001lled the \002oor")])
+    assert document.text == "The staff filled the floor\n"
 
 
 def picture_of_print(height):

@@ -55,7 +55,8 @@ def annotation_texts(pdf_page: Any, form: Any, page: Page) -> list[tuple[str, Bo
 def _value(form: Any, field: Any) -> str:
     kind = raw.FPDFAnnot_GetFormFieldType(form, field) if form else None
     if kind in _BOXES:
-        return "[x]" if raw.FPDFAnnot_IsChecked(form, field) else "[ ]"
+        state = _string(raw.FPDFAnnot_GetStringValue, field, b"AS")  # the name of the look that the box has now
+        return "[ ]" if state in ("", "Off") else "[x]"
     if kind not in _TYPED or raw.FPDFAnnot_GetFormFieldFlags(form, field) & _PASSWORD:
         return ""
     options = range(raw.FPDFAnnot_GetOptionCount(form, field))

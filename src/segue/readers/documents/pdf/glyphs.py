@@ -69,7 +69,7 @@ def _with_ligatures(match: re.Match[str]) -> str:
         return match[0]
     spellings = [match[0].replace(UNKNOWN, "{}").format(*choice) for choice in product(_LIGATURES, repeat=gaps)]
     words = [word for word in spellings if is_english(word)]
-    words = words or [word for word in spellings if len(stem := _ENDINGS.sub("", word)) > 3 and is_english(stem)]
+    words = words or [word for word in spellings if len(stem := _ENDINGS.sub("", word)) > 2 and is_english(stem)]
     return words[0] if len(words) == 1 else match[0]
 
 

@@ -51,6 +51,9 @@ class WordReader:
         self._frames: dict[int, Frame] = {}
         codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(text_page.count_chars()))
         self._letters = [chr(code) if code < 0x110000 else UNKNOWN for code in codes]
+        for match in re.finditer("\x02", "".join(self._letters)):  # a hyphen that ends a line, or a glyph's own code
+            if raw.FPDFText_IsHyphen(self._handle, match.start()) != 1:
+                self._letters[match.start()] = UNKNOWN
         self._text = "".join(self._letters)
         self.objects: dict[int, Any] = {}  # the text objects that draw the words, by their addresses
 
