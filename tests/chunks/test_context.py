@@ -67,6 +67,12 @@ def test_the_first_row_of_a_new_page_is_no_header_even_if_it_is_all_words(segmen
     assert last.embed_text == "| port | tide |\n|---|---|\n" + last.text
 
 
+def test_a_wide_header_stays_with_the_first_row_if_both_fit(segmenter):
+    text = "| a long name " * 10 + "|\n" + "| --- " * 10 + "|\n" + ("| value 7 of it " * 10 + "|\n") * 9
+    first = segmenter.split(segue.parse(text, format="markdown")).chunks(max_tokens=150)[0]
+    assert "value" in first.text
+
+
 def test_a_grid_table_has_a_header_only_above_a_double_rule(segmenter):
     rule, rows = "+-------+------+\n", "| Leith | noon |\n+-------+------+\n" * 20
     assert prefixes(segmenter, f"{rule}| Oban  | dusk |\n{rule}{rows}", "rst") == {""}

@@ -35,7 +35,7 @@ def test_a_folder_run_leaves_out_what_segue_wrote(cli, tmp_path, guide, jobs):
     assert out == expected
     assert "skipped 7 files" in err
     assert "that Segue wrote (all.txt, chunks.jsonl" in err
-    assert lines(cli("chunk", tmp_path / "guide.jsonl")[1])[0]["text"].startswith("# Tidewatch")
+    assert "".join(chunk["text"] for chunk in lines(cli("chunk", tmp_path / "guide.jsonl")[1])) == guide
 
 
 def test_a_folder_of_results_without_their_sources_is_read(cli, tmp_path, talk):

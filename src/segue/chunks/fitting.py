@@ -83,6 +83,8 @@ def _keep_whole(result: SegmentedText, pieces: Pieces, measurer: ChunkMeasurer) 
     units = []
     for block in document.blocks:
         units.append((block.first, block.end))
+        if block.kind == "table":  # a row's estimate allows for a repeated header, which the first row does not get
+            units.append((block.first, min(block.first + 3, block.end)))
         if block.first in heading_above:
             units.append((heading_above[block.first], block.end))
     units += pairwise(result.edges)
