@@ -113,8 +113,7 @@ PrefixHeadings = Annotated[
     bool,
     Option(
         "--prefix-headings",
-        help="Add the field embed_text: each chunk after its context, which is its heading path (or its segment's "
-        "title) and the header of a table that it continues.",
+        help="Start the field embed_text with the headings above each chunk, or else with its segment's title.",
     ),
 ]
 
