@@ -14,7 +14,8 @@ from segue.support.durations import format_time
 from segue.support.media import duration_of, open_recording
 
 _TOLERANCE_SECONDS = 1.0
-_MP3_SUMMARY = re.compile(rb"(?:Xing|Info)\0\0\0|VBRI\0")  # in a silent frame before the first that has sound
+# An MP3 file may give its number of frames, in a silent frame before the first that has sound.
+_MP3_FRAME_COUNT = re.compile(rb"(?:(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f]|VBRI\0.{9})(.{4})", re.S)
 _LONGEST_MP3_FRAME = 2881
 _OGG_HEADER, _LONGEST_OGG_PAGE = 27, 65_307  # bytes
 
@@ -35,19 +36,19 @@ class Condition(NamedTuple):
 
 def examine(file: BinaryIO, name: str) -> Condition:
     """Read all of a recording's packets, without decoding them."""
-    reached, first_position, fault = 0.0, 0, None
+    reached, first_position, packets, fault = 0.0, 0, 0, None
     with open_recording(file, name) as container, _logged_errors() as errors:
         demuxer, stated = container.format.name, duration_of(container)
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
-                first_position = first_position or packet.pos or 0
+                first_position, packets = first_position or packet.pos or 0, packets + 1
                 reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
             if errors and any(source == demuxer for _, source, _ in errors):  # a codec's complaint loses no packet
                 fault = fault or f"is damaged or cut short at {format_time(reached)}"
             errors.clear()
     format = demuxer.split(",")[0]
-    if format == "mp3" and not _states_its_length(file, first_position):
-        stated = None  # FFmpeg has guessed it from the bit rate of the first frames
+    if format == "mp3":  # the length that FFmpeg gives may be a guess from the bit rate of the first frames
+        stated = reached * _stated_frames(file, first_position) / max(1, packets)
     if format in ("mp3", "flac") and stated and reached < stated - _TOLERANCE_SECONDS:
         fault = f"is damaged or cut short, and holds only {format_time(reached)} of its {format_time(stated)}"
     elif format == "ogg" and _ends_within_a_page(file):
@@ -71,9 +72,11 @@ def _logged_errors() -> Iterator[list[tuple[int, str, str]]]:
         logging.set_skip_repeated(skips_repeats)
 
 
-def _states_its_length(mp3: BinaryIO, first_position: int) -> bool:
+def _stated_frames(mp3: BinaryIO, first_position: int) -> int:
+    """Give the number of frames that an MP3 file says it has, or 0 if it does not say."""
     start = mp3.seek(max(0, first_position - _LONGEST_MP3_FRAME))
-    return _MP3_SUMMARY.search(mp3.read(first_position - start)) is not None
+    match = _MP3_FRAME_COUNT.search(mp3.read(first_position - start))
+    return int.from_bytes(match[1]) if match else 0
 
 
 def _ends_within_a_page(ogg: BinaryIO) -> bool:

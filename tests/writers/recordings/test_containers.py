@@ -95,6 +95,15 @@ def test_an_mp3_whose_header_gives_no_length(ffmpeg, probe, tmp_path):
     assert probe(tmp_path / "copy.mp3")["end"] == pytest.approx(40, abs=0.3)
 
 
+def test_joined_mp3_files_are_not_taken_for_a_truncated_one(ffmpeg, probe, tmp_path):
+    """From the quiet first part, FFmpeg guesses a low bit rate and so too great a length."""
+    ffmpeg("-f lavfi -i anullsrc=r=16000:cl=mono -t 20 -q:a 0 quiet.mp3", tmp_path)
+    ffmpeg("-f lavfi -i anoisesrc=r=16000:d=20:seed=1 -q:a 0 loud.mp3", tmp_path)
+    (tmp_path / "both.mp3").write_bytes((tmp_path / "quiet.mp3").read_bytes() + (tmp_path / "loud.mp3").read_bytes())
+    segue.embed_chapters(CHAPTERS, tmp_path / "both.mp3", tmp_path / "copy.mp3")
+    assert probe(tmp_path / "copy.mp3")["end"] == pytest.approx(40, abs=0.5)
+
+
 def test_an_mp4_keeps_tags_that_ffmpeg_would_drop(ffmpeg, probe, tmp_path):
     ffmpeg("-f lavfi -i sine=r=8000:d=40 -movflags use_metadata_tags -metadata mood=calm own.m4a", tmp_path)
     segue.embed_chapters(CHAPTERS, tmp_path / "own.m4a", tmp_path / "copy.m4a")
