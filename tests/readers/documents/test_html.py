@@ -48,6 +48,7 @@ def test_prose_that_looks_like_markdown_stays_prose():
     assert not document.blocks
 
 
+@pytest.mark.filterwarnings("ignore:.*was read as cp1251:segue.SegueWarning")
 def test_a_declared_encoding_is_followed(tmp_path):
     words = "Смотритель каждый вечер поднимался по лестнице."
     (tmp_path / "a.HTM").write_bytes(f'<html><meta charset="windows-1251"><p>{words}</p>'.encode("cp1251"))
