@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from segue.evidence import Evidence, ProposedTitle
 from segue.llm.cleaning import is_title, names_other_address
@@ -20,13 +19,11 @@ _STEM = 5  # letters
 def beats_chance(cuts: Ints, ours: Evidence) -> bool:
     """Tell whether these cuts lie where our own model sees changes of topic, more than random cuts would.
 
-    Each sentence is ranked from 0 to 1 by our model's highest probability there or next to it. Random cuts have a
-    mean rank of one half.
+    Each sentence is ranked from 0 to 1 by our model's probability. Random cuts have a mean rank of one half.
     """
     if not len(cuts):
         return int((ours.gains[1:] > 0).sum()) < _CUTS_NOT_TO_MISS
-    nearby = sliding_window_view(np.pad(ours.probabilities, 1), 3).max(axis=1)
-    ordered, at_cuts = np.sort(nearby[1:]), nearby[cuts]
+    ordered, at_cuts = np.sort(ours.probabilities[1:]), ours.probabilities[cuts]
     ranks = (ordered.searchsorted(at_cuts) + ordered.searchsorted(at_cuts, "right")) / (2 * len(ordered))
     return bool(ranks.mean() >= min(_ALWAYS_ENOUGH, 0.5 + _SIGNIFICANT / np.sqrt(12 * len(cuts))))
 

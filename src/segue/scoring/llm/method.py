@@ -52,8 +52,7 @@ class LanguageModelMethod:
         except UnusableReplyError as error:
             return self._instead(own_model, own_model.score([passage])[0], str(error))
         [ours] = own_model.score([passage])
-        cuts = [chapter.first for chapter in chapters[1:] if chapter.strength <= ORDINARY]
-        if not beats_chance(np.array(cuts or [chapter.first for chapter in chapters[1:]], np.int64), ours):
+        if not beats_chance(np.array([chapter.first for chapter in chapters[1:]], np.int64), ours):
             return self._instead(own_model, ours, f"its cuts agree with {own_model.id.name} no better than chance")
         titles = own_titles(_titled_spans(chapters, len(lines)), lines, self.server.instructions)
         return _combined(chapters[1:], ours, passage)._replace(titles=tuple(titles))
