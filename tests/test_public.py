@@ -1,48 +1,70 @@
-"""What programs rely on. A change here breaks them: names may be added, and never taken away."""
+"""What programs rely on. Taking a line out of data/public-interface.txt breaks them, and needs an upgrade step."""
 
 import json
 import re
 import subprocess
 import sys
+from pkgutil import resolve_name
 
 import pytest
+from typer.main import get_command
 
 import segue
-from segue import integrations
-
-LIMITS = "granularity count min-sentences max-sentences min-words max-words min-duration max-duration at"
-READING = "format output model device lang encoding input-format"
-TITLES = "titles llm llm-model summaries title-command title-timeout"
-FLAGS = {
-    "split": f"{LIMITS} {READING} {TITLES} text-field jobs resume stream lookahead like whisper-model",
-    "chapters": f"{LIMITS} {READING} title-command title-timeout offset",
-    "chunk": f"{READING} max-tokens tokenizer max-chars min-tokens overlap prefix-headings text-field jobs resume",
-    "eval": "model device granularity predictions split layout json html output known-count",
-    "train": "output recipe from set device",
-    "track": f"{READING} like top threshold granularity text-field",
-    "ray": "output address text-field segments granularity max-tokens tokenizer max-chars min-tokens overlap "
-    "prefix-headings model lang",
-    "plot": "output kind embedding document split",
-    "reproduce": "output preset only whole-grids device jobs",
-}
+from segue.cli.commands import app
 
 
-def test_names():
-    expected = """Chunk Document InputError LimitError ModelError Report Section Segment Segmentation Segmenter
-    SegueError SegueWarning evaluate load parse read train Match track rank Batch BatchItem BatchSummary Titler"""
-    assert set(segue.__all__) >= set(expected.split())
-    assert all(getattr(segue, name).__name__ == name for name in segue.__all__)
+def python_interface(page):
+    """List each name in the API reference, with each of its arguments and attributes."""
+    lines = set()
+    for name, entry in re.findall(r"^#+ `([\w.]+)`\n(.*?)(?=^#|\Z)", page, re.M | re.S):
+        lines.add(name)
+        signature = re.match(r"\n```python\n[\w.]+\((.*)\)\n", entry)
+        arguments = re.findall(r"(?:^|, )(\w+)", signature[1]) if signature else []
+        lines.update(f"{name}({argument})" for argument in arguments)
+        attributes = re.sub(r"\*\*(?:Arguments|Raises|Warns)\*\*\n\n(?:- .*\n)+", "", entry)
+        lines.update(f"{name}.{attribute}" for attribute in re.findall(r"^- `(\w+)`:", attributes, re.M))
+    return lines
 
 
-@pytest.mark.parametrize("command", FLAGS)
-def test_flags(cli, command):
-    listed = re.findall(r"^  (?:-\w, )?--([\w-]+)", cli(command, "--help")[1], re.M)
-    assert set(listed) >= {*FLAGS[command].split(), "help"}
+def command_interface():
+    """List each command with each of its flags."""
+    commands = get_command(app).commands
+    flags = ((name, flag) for name in commands for parameter in commands[name].params for flag in parameter.opts)
+    return {f"segue {name} {flag}" for name, flag in flags if flag.startswith("-")}
 
 
-def test_integration_names():
-    expected = "SegueDocumentSplitter SegueNodeParser SegueRayChunker SegueRaySplitter SegueTextSplitter"
-    assert set(integrations.__all__) >= set(expected.split())
+def test_the_interface_is_the_one_that_is_pinned(root):
+    pinned = set((root / "tests/data/public-interface.txt").read_text().splitlines())
+    current = python_interface((root / "docs/api.md").read_text("utf-8")) | command_interface()
+    assert sorted(pinned - current) == [], "these are gone, which breaks programs"
+    assert sorted(current - pinned) == [], "these are new; add them to the list"
+
+
+def test_every_exported_name_is_documented_and_can_be_imported(root):
+    documented = re.findall(r"^## `segue\.(\w+)`", (root / "docs/api.md").read_text("utf-8"), re.M)
+    assert documented == segue.__all__
+    assert [getattr(segue, name).__name__ for name in documented] == documented
+
+
+def test_a_result_shows_only_what_is_documented(root, talk):
+    documented = python_interface((root / "docs/api.md").read_text("utf-8"))
+    shown = {name for name in dir(talk) if not name.startswith("_")} - {"count", "index"}  # every sequence has these
+    assert {name for name in shown if f"segue.Segmentation.{name}" not in documented} == set()
+
+
+def test_every_name_and_flag_that_the_docs_use_exists(root):
+    flags, unknown = command_interface(), []
+    for page in [root / "README.md", *root.glob("docs/*.md")]:
+        text = page.read_text("utf-8").replace("\\\n", "")
+        for command, rest in re.findall(r"(?:^|\$ |`|\| |&& )segue (\w+) ([^`|#\n]*)", text, re.M):
+            used = re.findall(r"(?<!\S)--(?!help)[\w-]+", re.sub(r"'.*'", "", rest))
+            unknown += [f"{page.name}: {command} {flag}" for flag in used if f"segue {command} {flag}" not in flags]
+        for name in re.findall(r"(?<![\w./-])segue\.(?!integrations|training|json|git)\w+", text):
+            try:
+                resolve_name(name)
+            except AttributeError:
+                unknown.append(f"{page.name}: {name}")
+    assert unknown == []
 
 
 def test_output_fields(cli, talk_path):
@@ -53,7 +75,7 @@ def test_output_fields(cli, talk_path):
         "segment",
     }
     tracked = json.loads(cli("track", talk_path, "-f", "jsonl")[1].splitlines()[0])
-    assert tracked.keys() == segment | {"source", "segment", "thread", "score"}
+    assert tracked.keys() == segment | {"source", "segment", "thread", "thread_title", "score"}
     chunk = segment - {"title", "confidence", "level"} | {"id", "source", "segment", "tokens", "headings"}
     assert json.loads(cli("chunk", talk_path)[1].splitlines()[0]).keys() == chunk
 
