@@ -22,7 +22,7 @@ from segue.support.arrays import running_total
 from segue.text.languages import ENGLISH
 
 # For each strength, how often a frontier model's cut lay within 50 words of one by an episode's maker.
-_CONFIDENCES = np.array([np.nan, 0.85, 0.6, 0.25])
+_CONFIDENCES = np.array([np.nan, 0.72, 0.5, 0.16])
 _UNLISTED_SHARE = 0.25  # of our own model's probability, where the language model saw no change
 _UNLISTED_GAIN = -4.0  # our own gains move this by under 1, so that only a limit cuts there
 _NEAR_WORDS = 100  # a cut of ours that is this near to a listed one has found the same change

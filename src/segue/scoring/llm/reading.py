@@ -17,22 +17,16 @@ MAJOR, ORDINARY, MINOR = 1, 2, 3
 
 _TASK = """\
 You are an expert editor who adds chapters to podcasts, talks, interviews, meetings and articles. Decide where a good \
-publisher would start chapters in this material, as for YouTube or a podcast app. A chapter starts at the sentence \
-where the move to the new topic begins: for example the first sentence of the host's lead-in to a question. A \
-follow-up question on the same subject starts no chapter. A sponsor's message is a chapter of its own, of strength 2, \
-and so is what resumes after it.
-
-First list the chapters that you would publish, choosing them as a whole: each is a subject that a listener might want \
-to jump to. Give each a strength: 1, a major change, which nearly any editor would mark; or 2, an ordinary chapter. \
-Then list, with strength 3, the minor changes inside those chapters, which you would publish only if asked for about \
-twice as many.
+publisher would start chapters, as for YouTube or a podcast app. A chapter starts at the sentence where the move to \
+the new topic begins: for example the first sentence of the host's lead-in to a question. Give every chapter a \
+strength: 1, a major change, which nearly any editor would mark; 2, an ordinary chapter that you would publish; 3, a \
+minor change, which you would publish only if asked for about twice as many chapters. List these too. A sponsor's \
+message is an ordinary chapter of its own.
 
 Give each a title of 2 to 7 words, in the material's language and in sentence case. It says plainly and specifically \
 what that stretch is about, so that a listener could choose it from a list. Use the material's own key words; name \
-nothing that the stretch does not; no colons, puns or quotation marks.
-
-Write a line for each, N|strength|Title, where N is the number of its first sentence. Start with sentence {first}, and \
-write nothing else."""
+nothing that the stretch does not; no colons, puns or quotation marks. Write a line for each chapter, \
+N|strength|Title, starting with sentence {first}, and nothing else."""
 _WHOLE = "a transcript or a text, with a number before each sentence"
 _PART = (
     "sentences {first} to {last} of a transcript or a text that has {size}, with a number before each. Judge the "
@@ -105,13 +99,8 @@ def read_chapters(reply: str, first: int, end: int) -> list[Listed]:
     if not matches:
         raise UnusableReplyError(f"it did not list chapters, but answered {shorten(reply)}")
     chapters = [Listed(int(match[1]), int(match[2]), clean_title(match[3])) for match in matches]
-    published = [chapter for chapter in chapters if chapter.strength < MINOR]
-    taken = {chapter.first for chapter in published}
-    minor = [chapter for chapter in chapters if chapter.strength == MINOR and chapter.first not in taken]
-    for listed in (published, minor):
-        if any(before >= after for before, after in pairwise([first - 1, *(chapter.first for chapter in listed), end])):
-            raise UnusableReplyError("the sentences that it listed are out of order, or are not in the text")
-    chapters = sorted(published + minor)
     if chapters[0].first != first:
         chapters.insert(0, Listed(first, MAJOR, ""))
+    if any(before >= after for before, after in pairwise([*(chapter.first for chapter in chapters), end])):
+        raise UnusableReplyError("the sentences that it listed are out of order, or are not in the text")
     return [chapters[0]._replace(strength=MAJOR), *chapters[1:]]
