@@ -13,6 +13,8 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -85,7 +87,8 @@ def where_it_goes(plain, articles):
 
 
 def timed(plain, folder, arguments, repeats):
-    return fastest(lambda: subprocess.run([plain, *arguments], cwd=folder, capture_output=True, check=True), repeats)
+    run = partial(subprocess.run, [plain, *arguments], cwd=folder, capture_output=True, check=True)
+    return fastest(run, repeats, time.perf_counter)
 
 
 def main(corpora, plain):

@@ -15,7 +15,7 @@ from segue.cutting import layout
 from segue.models.embeddings import StaticEmbeddings
 from segue.models.neural import bundled
 from segue.scoring.network import scorer
-from segue.titles import extracted, noun_phrases, phrases
+from segue.titles import extracted, words
 
 FINISHES = {
     "": len,
@@ -33,22 +33,21 @@ STAGES = {
 }
 
 
-def fastest(job, repeats=3):
+def fastest(job, repeats=3, clock=time.process_time):
+    """By default this is the processor's time, which other work on the machine changes less than the time of day."""
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         job()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return min(times)
 
 
 def afresh(model):
     """Forget the words seen so far, so that a repeat is timed as new text would be."""
     bundled().table.tokenizer.forget_words()
-    for module in (extracted, noun_phrases, phrases):
-        for function in vars(module).values():
-            if hasattr(function, "cache_info") and function.cache_info().maxsize:  # the others hold loaded models
-                function.cache_clear()
+    words.records_for("en").forget()
+    extracted.title_stems.cache_clear()
     return model
 
 
@@ -63,9 +62,9 @@ def stages(texts):
 
     def timed(name, function):
         def call(*arguments, **keywords):
-            began = time.perf_counter()
+            began = time.process_time()
             result = function(*arguments, **keywords)
-            spent[name] += time.perf_counter() - began
+            spent[name] += time.process_time() - began
             return result
 
         return call

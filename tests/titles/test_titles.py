@@ -3,9 +3,9 @@ import re
 import pytest
 
 from segue.text.stop_words import CONNECTORS, FILLERS
-from segue.titles.casing import title_case
+from segue.titles.casing import capitalise, title_case
 from segue.titles.extracted import fill_titles, repeats
-from segue.titles.noun_phrases import INCOMPLETE, flaws
+from segue.titles.noun_phrases import INCOMPLETE, UNGRAMMATICAL
 from segue.titles.phrases import Phrases
 
 
@@ -61,9 +61,9 @@ def title_of(text, lang="en"):
 )
 def test_only_whole_noun_phrases_are_free_of_flaws(lang, text, whole, broken):
     phrases = Phrases([text], lang)
-    costs = {phrases.text(row): cost for row, cost in enumerate(flaws(phrases, lang))}
+    costs = {phrases.text(row): cost for row, cost in enumerate(phrases.flaws)}
     assert costs[whole] < INCOMPLETE
-    assert costs[broken] > costs[whole]
+    assert costs.get(broken, UNGRAMMATICAL) > costs[whole]
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,8 @@ def test_spoken_filler_is_no_title(lang, filler, sentence, title):
 
 def test_two_subjects_are_joined_only_if_they_are_spoken_of_together():
     padding = "so it is what it is.\n" * 25
-    apart = f"it is the compost heap.\n{padding}it is the garden soil.\n{padding}" * 3
-    together = f"it is the compost heap.\nit is the garden soil.\n{padding}" * 3
+    apart = padding + f"it is the compost heap.\n{padding}it is the garden soil.\n{padding}" * 3
+    together = padding + f"it is the compost heap.\nit is the garden soil.\n{padding}" * 3
     assert " and " not in title_of(apart)
     assert set(title_of(together).lower().split(" and ")) == {"compost heap", "garden soil"}
 
@@ -92,6 +92,18 @@ def test_a_title_that_adds_nothing_to_its_neighbour_repeats_it():
     assert repeats("Gemischte Tüten", [None, "Gemischte Tüten im Laden"])
     assert repeats("Slug", ["Slugs and snails"])
     assert not repeats("Slug pellets", ["Slugs and snails"])
+
+
+def test_the_subject_is_preferred_to_an_example_of_it():
+    subject = "Address formats are hard to get right.\nSo we changed the address formats.\n"
+    example = "Take QR codes.\nWith QR codes it is short.\nI like QR codes.\n"
+    padding = "So it is what it is.\n" * 8
+    assert title_of(subject + padding + example + padding + subject) == "Address formats"
+
+
+@pytest.mark.parametrize("title", ["iPhone cases", "np.zeros in use", "read_csv options"])
+def test_a_name_keeps_its_spelling_at_the_start_of_a_title(title):
+    assert capitalise(title) == title
 
 
 def test_captions_in_capitals_get_ordinary_case():

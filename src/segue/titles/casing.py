@@ -19,8 +19,9 @@ def is_all_capitals(text: str) -> bool:
 
 
 def capitalise(title: str) -> str:
-    """Begin a title with a capital. A first word such as "iPhone" stays as it is."""
-    return title[0].upper() + title[1:] if title.split()[0].islower() else title
+    """Begin a title with a capital. A first word such as "iPhone" or "np.zeros" stays as it is."""
+    first = title.split()[0]
+    return title[0].upper() + title[1:] if first.islower() and "." not in first[:-1] and "_" not in first else title
 
 
 def title_case(title: str, lang: str) -> str:

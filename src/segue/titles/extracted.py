@@ -1,23 +1,23 @@
 """Picks a title for each segment from among its own phrases."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 
-from segue.support.arrays import Floats
 from segue.text.languages import ENGLISH
 from segue.text.stop_words import CONNECTORS, FILLERS, FOREIGN_CONNECTORS
 from segue.titles.casing import capitalise, is_all_capitals, title_case
-from segue.titles.noun_phrases import INCOMPLETE, flaws
-from segue.titles.phrases import Phrases, stem
+from segue.titles.noun_phrases import INCOMPLETE
+from segue.titles.phrases import Phrases
 from segue.titles.ranker import Ranker
+from segue.titles.words import stem
 
 _TRIED = 40  # phrases, in search of one that repeats no other title
-_PASSING = 4.0  # taken from the score of a phrase that a long segment only mentions in passing
+_FLAW_WEIGHT = 0.5  # the ranker has learnt the rest of what a flaw costs
 _TWO_SUBJECTS = 1500  # characters; a longer English segment may be titled "This and that"
-_RUNNER_UP = 3.0  # the second subject must score within this of the first
+_RUNNER_UP = 2.0  # the second subject must score within this of the first
 _TOGETHER = 15  # words; the two subjects must somewhere come this close to each other
 
 
@@ -44,8 +44,7 @@ def fill_titles(titles: list[str | None], texts: Sequence[str], start: int, lang
     """Replace each None among the titles of the segments with these texts, the first of which has index `start`."""
     in_capitals = [is_all_capitals(text) for text in texts]
     phrases = Phrases([text.lower() if upper else text for text, upper in zip(texts, in_capitals, strict=True)], lang)
-    costs = flaws(phrases, lang)
-    scores = _ranker().scores(phrases) - _PASSING * phrases.passing - costs
+    scores = _ranker().scores(phrases) - _FLAW_WEIGHT * phrases.flaws
     used = {title_stems(title) for title in titles[start : start + len(texts)] if title}
 
     for offset, (low, high) in enumerate(pairwise(phrases.segment_edges)):
@@ -54,31 +53,32 @@ def fill_titles(titles: list[str | None], texts: Sequence[str], start: int, lang
             continue
         neighbours = titles[max(0, index - 1) : index + 2]
         ranked = (low + np.argsort(-scores[low:high], kind="stable")[:_TRIED]).tolist()
-        fresh = (
-            row
-            for row in ranked
-            if title_stems(phrases.text(row)) not in used and not repeats(phrases.text(row), neighbours)
-        )
-        best = next(fresh, None)
+        best = next((row for row in ranked if _is_new(phrases.text(row), used, neighbours)), None)
         if best is None:
             titles[index] = f"Part {index + 1}"
             continue
         title = phrases.text(best)
         used.add(title_stems(title))
         if lang == ENGLISH and len(texts[offset]) > _TWO_SUBJECTS:
-            whole = (row for row in fresh if costs[row] < INCOMPLETE)
-            title = _with_second_subject(phrases, scores, best, whole)
+            least = scores[best] - _RUNNER_UP
+            close = (row for row in ranked if scores[row] > least and phrases.flaws[row] < INCOMPLETE)
+            fresh = (row for row in close if _is_new(phrases.text(row), used, neighbours))
+            title = _with_second_subject(phrases, best, fresh)
             used.add(title_stems(title))
         titles[index] = title_case(title, lang) if in_capitals[offset] else capitalise(title)
 
 
-def _with_second_subject(phrases: Phrases, scores: Floats, best: int, others: Iterator[int]) -> str:
+def _is_new(title: str, used: Container[frozenset[str]], neighbours: Iterable[str | None]) -> bool:
+    return title_stems(title) not in used and not repeats(title, neighbours)
+
+
+def _with_second_subject(phrases: Phrases, best: int, others: Iterator[int]) -> str:
     """Join another phrase to the best one, if the segment returns to it and speaks of the two together."""
     title = phrases.text(best)
     if not _is_simple(title, 2):
         return title
     places = phrases.occurrences(best)
-    for row in takewhile(lambda row: scores[row] > scores[best] - _RUNNER_UP, others):
+    for row in others:
         second = phrases.text(row)
         if _is_simple(second, 3) and not title_stems(second) & title_stems(title):
             second_places = phrases.occurrences(row)

@@ -2,32 +2,17 @@
 
 import re
 from collections.abc import Callable, Container
-from functools import lru_cache
 
 import numpy as np
 
-from segue.support.arrays import Bools, Floats, running_total
+from segue.support.arrays import Bools, Floats, Ints, running_total
 from segue.text.languages import ENGLISH
-from segue.titles.lexicon import WordClass, english_lexicon
-from segue.titles.phrases import Phrases
+from segue.titles.lexicon import WordClass
+from segue.titles.words import Words
 
 # What each flaw takes from the ranker's score.
 UNGRAMMATICAL, INCOMPLETE, WEAK = 8.0, 3.0, 1.5
 
-_VOWELS = frozenset("aeiouy")
-_ARTICLES = frozenset(["a", "an", "the"])
-_SUBJECTS = frozenset("i we you he she they will would can could should might must don't didn't doesn't can't".split())
-_BEFORE_VERB = _SUBJECTS | {"to", "it", "that", "who", "which", "not", "just", "let's", "also", "gonna"}
-_OPENS_OBJECT = _ARTICLES | frozenset("his their its your our my them me us him it this these those".split())
-_VAGUE_MODIFIERS = frozenset(
-    """different good better best bad certain whole entire interesting important specific particular various actual
-    real big huge amazing possible similar next last first second extra main relevant simple easy fair""".split()
-)
-_VAGUE_NOUNS = frozenset(
-    """part parts type types kinds sense idea way ways time times day days week year years minute minutes point case
-    side couple example question people person fact terms end place morning afternoon evening night today tonight
-    two three four five six seven eight nine ten hundred thousand million billion percent""".split()
-)
 _VAGUE_FOREIGN_NOUNS = frozenset(
     """thema themen frage fragen zeit episode folge punkt teil seite art ende anfang tag jahr jahre moment richtung
     tema temas pregunta parte momento tiempo día año años forma manera caso punto lado sujet question partie temps jour
@@ -47,28 +32,33 @@ _VERB_ENDINGS = {
 }
 
 
-def flaws(phrases: Phrases, lang: str) -> Floats:
-    """Give each phrase the summed cost of its flaws. In a language without rules here, every cost is zero."""
+def flaws(words: Words, first: Ints, last: Ints) -> Floats:
+    """Give the summed cost of the flaws of each phrase, which runs from a word of `first` to one of `last`.
+
+    In a language without rules here, every cost is zero.
+    """
+    lang = words.lang
     if lang == ENGLISH:
-        return _english_flaws(phrases)
+        return _english_flaws(words, first, last)
     if lang == "de":
-        costs = _german_flaws(phrases)
+        costs = _german_flaws(words, first, last)
     elif lang in _VERB_ENDINGS:
-        costs = _romance_flaws(phrases, lang)
+        costs = _romance_flaws(words, first, last)
     else:
-        return np.zeros(len(phrases.first))
-    vague = _words_in(phrases, _VAGUE_FOREIGN_NOUNS)
-    return costs + INCOMPLETE * (vague[phrases.first] | vague[phrases.last])
+        return np.zeros(len(first))
+    vague = _words_in(words, _VAGUE_FOREIGN_NOUNS)
+    return costs + INCOMPLETE * (vague[first] | vague[last])
 
 
-def _words_where(phrases: Phrases, test: Callable[[str], object]) -> Bools:
+def _words_where(words: Words, test: Callable[[str], object]) -> Bools:
     """Mark the words of the text that pass a test, which sees each distinct word once and in lower case."""
-    passed: Bools = np.array([bool(test(word)) for word in phrases.spellings])[phrases.types]
+    distinct, places = words.distinct
+    passed: Bools = np.array([bool(test(word)) for word in distinct])[places]
     return passed
 
 
-def _words_in(phrases: Phrases, words: Container[str]) -> Bools:
-    return _words_where(phrases, words.__contains__)
+def _words_in(words: Words, listed: Container[str]) -> Bools:
+    return _words_where(words, listed.__contains__)
 
 
 def _previous(marks: Bools) -> Bools:
@@ -79,33 +69,23 @@ def _next(marks: Bools) -> Bools:
     return np.concatenate([marks[1:], marks[:1]])
 
 
-def _count_before_last(phrases: Phrases, marks: Bools) -> Floats:
+def _count_before_last(first: Ints, last: Ints, marks: Bools) -> Floats:
     """Count each phrase's marked words, apart from its last."""
     totals = running_total(marks.astype(np.int64))
-    return (totals[phrases.last] - totals[phrases.first]).astype(np.float64)
+    return (totals[last] - totals[first]).astype(np.float64)
 
 
-def _share_of_uses(phrases: Phrases, marks: Bools) -> Floats:
+def _share_of_uses(words: Words, marks: Bools) -> Floats:
     """For each word of the text, give the share of all its uses that are marked."""
-    shares: Floats = np.bincount(phrases.types, marks) / np.bincount(phrases.types)
-    return shares[phrases.types]
+    _, places = words.distinct
+    shares: Floats = np.bincount(places, marks) / np.bincount(places)
+    return shares[places]
 
 
-@lru_cache(maxsize=2**16)
-def _english_traits(word: str) -> bytes:
-    """Pack a word's class, and whether it has each of eight traits, so that each word is looked up only once."""
-    roles = [word in _ARTICLES, word in _SUBJECTS, word in _BEFORE_VERB, word in _OPENS_OBJECT]
-    is_ing_form = word.endswith("ing") and not _VOWELS.isdisjoint(word[:-3])  # "bring" is not one
-    forms = [is_ing_form, word.endswith("ed"), word in _VAGUE_NOUNS, word in _VAGUE_MODIFIERS]
-    return bytes([english_lexicon().class_of(word), *roles, *forms])
-
-
-def _english_flaws(phrases: Phrases) -> Floats:
-    first, last, content, name = phrases.first, phrases.last, phrases.content, phrases.capitalised & phrases.content
-    traits = np.frombuffer(b"".join(map(_english_traits, phrases.spellings)), np.uint8).reshape(-1, 9)
-    traits = traits.T.take(phrases.types, axis=1)
+def _english_flaws(words: Words, first: Ints, last: Ints) -> Floats:
+    content, name, traits = words.content, words.capitalised & words.content, words.english
     classes = traits[0]
-    article, subject, before_verb, opens_object, ends_in_ing, ends_in_ed, vague_noun, vague_modifier = traits[1:] > 0
+    ends_in_ing, ends_in_ed, article, subject, before_verb, opens_object, vague_noun, vague_modifier = traits[1:] > 0
     placed_as_verb = _previous(before_verb) | _next(opens_object)
     verb = (classes >= WordClass.VERB) | ((classes == WordClass.NOUN_OR_VERB) & placed_as_verb)
     verb = (verb | _previous(subject)) & content & ~name
@@ -118,7 +98,7 @@ def _english_flaws(phrases: Phrases) -> Floats:
     vague_noun &= ~(name & _previous(name))
     vague_modifier &= ~name
 
-    faults = _count_before_last(phrases, misplaced) - (gerund & misplaced)[first] * (last > first) + ~noun[last]
+    faults = _count_before_last(first, last, misplaced) - (gerund & misplaced)[first] * (last > first) + ~noun[last]
     cuts_name = (name[first] & name[first - 1]) | (name[last] & name[last + 1])
     plain_noun = noun & (classes == WordClass.NOUN) & ~ends_in_ing & ~vague_noun
     costs: Floats = (
@@ -127,35 +107,35 @@ def _english_flaws(phrases: Phrases) -> Floats:
         + INCOMPLETE * (vague_noun[last] | vague_modifier[first])
         + WEAK * plain_noun[first - 1]
         + WEAK * ((first == last) & ~name[first])
-        + WEAK * _count_before_last(phrases, vague_noun | vague_modifier)
+        + WEAK * _count_before_last(first, last, vague_noun | vague_modifier)
     )
     return costs
 
 
-def _german_flaws(phrases: Phrases) -> Floats:
+def _german_flaws(words: Words, first: Ints, last: Ints) -> Floats:
     """German capitalises its nouns. In captions without capitals, a noun is a word that follows an article."""
-    first, last, content = phrases.first, phrases.last, phrases.content
-    if phrases.capitalised.mean() > 0.04:
-        noun = content & (phrases.capitalised | (_share_of_uses(phrases, phrases.capitalised) > 0.5))
+    content = words.content
+    if words.capitalised.mean() > 0.04:
+        noun = content & (words.capitalised | (_share_of_uses(words, words.capitalised) > 0.5))
     else:
-        after_article = _previous(_words_in(phrases, _BEFORE_NOUN["de"].split()))
-        noun = content & (_share_of_uses(phrases, after_article) > 0.3)
-    adjective = _words_where(phrases, re.compile(r"e[nrsm]?$").search) & _next(content)
-    declined = _words_where(phrases, re.compile(r"e[nm]$").search) & ~noun  # it needs the words that came before it
-    before_article = content & _next(_words_in(phrases, {"die", "das", "den", "dem", "ein", "eine"}))
-    faults = _count_before_last(phrases, (content & ~noun & ~adjective) | before_article) + ~noun[last]
+        after_article = _previous(_words_in(words, _BEFORE_NOUN["de"].split()))
+        noun = content & (_share_of_uses(words, after_article) > 0.3)
+    adjective = _words_where(words, re.compile(r"e[nrsm]?$").search) & _next(content)
+    declined = _words_where(words, re.compile(r"e[nm]$").search) & ~noun  # it needs the words that came before it
+    before_article = content & _next(_words_in(words, {"die", "das", "den", "dem", "ein", "eine"}))
+    faults = _count_before_last(first, last, (content & ~noun & ~adjective) | before_article) + ~noun[last]
     costs: Floats = UNGRAMMATICAL * faults + INCOMPLETE * declined[first] + WEAK * (noun[last + 1] | noun[first - 1])
     return costs
 
 
-def _romance_flaws(phrases: Phrases, lang: str) -> Floats:
+def _romance_flaws(words: Words, first: Ints, last: Ints) -> Floats:
     """A noun phrase begins with its noun, a word that is capitalised or that somewhere follows a determiner."""
-    first, last, content = phrases.first, phrases.last, phrases.content
-    determined = _previous(_words_in(phrases, _BEFORE_NOUN[lang].split())) | phrases.elided
-    noun = content & (phrases.capitalised | (_share_of_uses(phrases, determined) > 0.25))
-    verb = content & ~noun & _words_where(phrases, re.compile(_VERB_ENDINGS[lang]).search)
-    before_article = content & _next(_words_in(phrases, {"el", "la", "le", "les", "los", "las", "o", "os", "un", "um"}))
-    before_article |= content & _next(_words_in(phrases, {"una", "une", "uma"}))
-    faults = _count_before_last(phrases, verb | before_article) + verb[last] + ~noun[first]
+    content = words.content
+    determined = _previous(_words_in(words, _BEFORE_NOUN[words.lang].split())) | words.elided
+    noun = content & (words.capitalised | (_share_of_uses(words, determined) > 0.25))
+    verb = content & ~noun & _words_where(words, re.compile(_VERB_ENDINGS[words.lang]).search)
+    before_article = content & _next(_words_in(words, {"el", "la", "le", "les", "los", "las", "o", "os", "un", "um"}))
+    before_article |= content & _next(_words_in(words, {"una", "une", "uma"}))
+    faults = _count_before_last(first, last, verb | before_article) + verb[last] + ~noun[first]
     costs: Floats = UNGRAMMATICAL * faults + WEAK * (content & ~verb)[last + 1]
     return costs

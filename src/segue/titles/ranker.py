@@ -7,6 +7,7 @@ import numpy as np
 
 from segue.models.bundled import BUNDLED
 from segue.support.arrays import Floats, Ints
+from segue.titles.measures import measure, subject_bonus
 from segue.titles.phrases import Phrases
 
 WEIGHTS = BUNDLED / "titles.npz"
@@ -14,10 +15,9 @@ PLACES = 6  # words that the network sees for each phrase
 
 
 def context(phrases: Phrases) -> Ints:
-    """Give each phrase's six word types: the two before it, its first, its last two, and the one after it."""
+    """Give the places of each phrase's six words: the two before it, its first, its last two, and the one after it."""
     first, last = phrases.first, phrases.last
-    places = np.column_stack([first - 2, first - 1, first, np.maximum(last - 1, first), last, last + 1])
-    return phrases.types.take(places)
+    return np.array([first - 2, first - 1, first, np.maximum(last - 1, first), last, last + 1]).T
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,13 @@ class Ranker:
 
     def scores(self, phrases: Phrases) -> Floats:
         """Score every phrase. Higher is more like a title."""
-        words = np.tanh(self.opening[phrases.type_tokens[:, 0]] + self.closing[phrases.type_tokens[:, 1]])
+        if not len(phrases.first):
+            return np.zeros(0, np.float32)
+        tokens, measures = phrases.words.tokens, measure(phrases)
+        words = np.tanh(self.opening.take(tokens[:, 0], axis=0) + self.closing.take(tokens[:, 1], axis=0))
         width = PLACES * words.shape[1]
         hidden = words.take(context(phrases), axis=0).reshape(-1, width) @ self.hidden[:width]
-        hidden += phrases.measures @ self.hidden[width:]
+        hidden += measures.T @ self.hidden[width:]
         hidden += self.bias
-        scores: Floats = np.maximum(hidden, 0, out=hidden) @ self.output
+        scores: Floats = np.maximum(hidden, 0, out=hidden) @ self.output + subject_bonus(measures)
         return scores

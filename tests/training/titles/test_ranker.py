@@ -28,7 +28,7 @@ def test_the_ranker_learns_which_phrase_is_the_title(tmp_path, monkeypatch):
         lines.append(json.dumps(document))
     (tmp_path / "made").mkdir()
     (tmp_path / "made/train.jsonl").write_text("\n".join(lines))
-    monkeypatch.setattr(ranker, "_SOURCES", {"made": 50})
+    monkeypatch.setattr(ranker, "_SOURCES", {"made": (50, 2)})
     ranker.train_titles(tmp_path, tmp_path / "titles.npz")
 
     trained, right = Ranker.load(tmp_path / "titles.npz"), 0

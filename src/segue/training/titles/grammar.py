@@ -36,13 +36,14 @@ class Grammar:
 
     def merits(self, phrases: Phrases) -> Floats:
         """Score each phrase. A whole noun phrase of a few words, with no verb in it, scores highest."""
-        verb = np.array([self._verb(word) for word in phrases.spellings])[phrases.types]
-        final = np.array([(self._final[w] + 1.5) / (self._uses[w] + 3) for w in phrases.spellings])[phrases.types]
-        noun = phrases.content * np.clip(1 - 2 * verb, 0, 1)
-        verbs = np.append(0, np.cumsum(phrases.content * np.clip(2 * verb - 0.5, 0, 1)))
+        (distinct, places), content = phrases.words.distinct, phrases.words.content
+        verb = np.array([self._verb(word) for word in distinct])[places]
+        final = np.array([(self._final[w] + 1.5) / (self._uses[w] + 3) for w in distinct])[places]
+        noun = content * np.clip(1 - 2 * verb, 0, 1)
+        verbs = np.append(0, np.cumsum(content * np.clip(2 * verb - 0.5, 0, 1)))
         first, last = phrases.first, phrases.last
         merits: Floats = (
-            np.array([-0.14, 0.0, 0.03, 0.03, 0.0, -0.05])[last - first]
+            np.array([-0.14, 0.0, 0.04, 0.05, 0.04, 0.0])[last - first]
             - 0.2 * (verbs[last + 1] - verbs[first])
             - 0.25 * np.clip(1 - final[last] / 0.25, 0, 1)  # it ends on a word that seldom ends a phrase
             - 0.12 * noun[last + 1]  # it stops inside a noun phrase

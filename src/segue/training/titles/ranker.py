@@ -15,18 +15,23 @@ from segue.evaluation.corpora import read_corpus
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import StaticEmbeddings, unit
 from segue.models.neural import bundled
-from segue.text.stop_words import CONNECTORS, FILLERS
-from segue.titles.phrases import MEASURES, Phrases, stem
+from segue.support.arrays import Floats
+from segue.titles.measures import MEASURES, measure
+from segue.titles.phrases import Phrases
 from segue.titles.ranker import PLACES, context
+from segue.titles.words import Words
 from segue.training.titles.grammar import Grammar
 
 logger = logging.getLogger(__name__)
-# Corpora that may be shipped, and the most documents taken from each.
-_SOURCES = {"talks-bitcoin": 604, "podcast-syntax": 237, "meetings": 162, "textbooks": 360, "peps": 553}
-_SOURCES |= {"wiki-en-nested": 500, "wiki-en": 3000}
-_WIDTH, _HIDDEN, _EPOCHS, _BATCH = 8, 48, 4, 32
-_KEPT = 400  # phrases of a long segment: the best fits, and a sample of the rest
-_LEAST_FIT = 0.35  # a title that nothing in its segment resembles teaches nothing
+# Corpora that may be shipped, the most documents taken from each, and how often each of its segments is drawn.
+_SOURCES = {f"chaptered-{name}": (400, 4) for name in ("talks", "conversations", "proceedings", "de", "es", "fr")}
+_SOURCES |= {"talks-bitcoin": (250, 1), "podcast-syntax": (100, 1), "meetings": (162, 1), "textbooks": (360, 2)}
+_SOURCES |= {"peps": (150, 1), "wiki-en-nested": (150, 1), "wiki-en": (1200, 1), "wiki-de": (150, 1)}
+_WIDTH, _HIDDEN, _EPOCHS, _BATCH = 8, 48, 2, 32
+_KEPT = 160  # phrases of a long segment: the best fits, and a sample of the rest
+_LEAST_FIT = 0.3  # a title that nothing in its segment resembles teaches nothing
+_FLAW_COST = 0.02  # in fit, for each point of `Phrases.flaws`
+_MINOR = 3  # the strength of a change of topic that is within an ordinary chapter, in the model-labelled corpora
 
 
 class _Case(NamedTuple):
@@ -37,39 +42,64 @@ class _Case(NamedTuple):
     fit: Tensor
 
 
-def _stems(text: str) -> set[str]:
-    return {stem(word) for word in re.findall(r"\w+", text.lower()) if word not in CONNECTORS | FILLERS}
+def _fits(phrases: Phrases, rows: slice, titles: Words, title: int) -> Floats:
+    """Give each of some phrases the mean of its cosine with a title and their overlap in words."""
+    words, first, last = phrases.words, phrases.first[rows], phrases.last[rows]
+    span = slice(first[0], last.max() + 1)
+    wanted = titles.content & (titles.segment == title)
+
+    def total(values: Floats) -> Floats:
+        totals = np.cumsum(values.T * words.content[span], axis=-1, dtype=np.float32).T
+        totals = np.concatenate([0 * totals[:1], totals])
+        summed: Floats = totals[last + 1 - first[0]] - totals[first - first[0]]
+        return summed
+
+    meaning = unit((titles.weights[wanted] @ titles.directions[wanted])[None])[0]
+    cosines = unit(total(words.directions[span] * words.weights[span, None])) @ meaning
+    shared = total(np.isin(words.stems[span], titles.stems[wanted]))
+    fits: Floats = cosines / 2 + shared / (total(words.content[span]) + wanted.sum())
+    return fits
 
 
-def _cases(
-    document: LabelledDocument, table: StaticEmbeddings, grammar: Grammar, rng: np.random.Generator
-) -> Iterator[_Case]:
-    """A phrase's fit is its cosine with the real title, plus their overlap in words, plus its merit as grammar."""
-    spans = list(pairwise([0, *document.boundaries, len(document.sentences)]))
-    texts = ["\n".join(document.sentences[first:end]) for first, end in spans]
-    if rng.random() < 0.2:  # imitate automatic captions, which have no case or punctuation
+def _cases(document: LabelledDocument, is_joined: bool, grammar: Grammar, rng: np.random.Generator) -> Iterator[_Case]:
+    """Make a case of each segment or, if `is_joined`, of each chapter with its minor changes left in.
+
+    A phrase of such a chapter is held against the titles of all its parts, so the subject that they share fits best.
+    """
+    edges = [0, *document.boundaries, len(document.sentences)]
+    levels = document.levels if is_joined and document.levels else [1] * len(document.boundaries)
+    parts = [0, *(part for part, level in enumerate(levels, 1) if level < _MINOR), len(edges) - 1]
+    texts = ["\n".join(document.sentences[edges[low] : edges[high]]) for low, high in pairwise(parts)]
+    if rng.random() < 0.15:  # imitate automatic captions, which have no case or punctuation
         texts = [re.sub(r"[^\w\s']", "", text.lower()) for text in texts]
-    phrases = Phrases(texts)
-    tokens, merits = phrases.type_tokens[context(phrases)], grammar.merits(phrases)
-    totals = np.cumsum(np.vstack([phrases.type_vectors[:1] * 0, phrases.type_vectors[phrases.types]]), axis=0)
-    for title, (low, high) in zip(document.titles or (), pairwise(phrases.segment_edges), strict=False):
-        if not (wanted := _stems(title)) or high - low < 5:
+    lang = document.document().lang
+    phrases, titles = Phrases(texts, lang), Words(document.titles or [""], lang)
+    if not document.titles or not len(phrases.first):
+        return
+    tokens, measures = phrases.words.tokens[context(phrases)].astype(np.int64), measure(phrases).T
+    merits = grammar.merits(phrases) - _FLAW_COST * phrases.flaws
+    for own, (low, high) in zip(pairwise(parts), pairwise(phrases.segment_edges), strict=True):
+        if high - low < 5:
             continue
-        vectors = unit(totals[phrases.last[low:high] + 1] - totals[phrases.first[low:high]])
-        fit = 0.5 * vectors @ unit(table.sums(table.tokenize([title])))[0]
-        for row in np.flatnonzero(fit > 0.1):
-            found = _stems(phrases.text(low + row))
-            fit[row] += len(found & wanted) / (len(found) + len(wanted))
+        each = [_fits(phrases, slice(low, high), titles, title) for title in range(*own)]
+        fit = np.average(each, axis=0, weights=np.diff(edges[own[0] : own[1] + 1]))
         if fit.max() >= _LEAST_FIT:
             fit += merits[low:high]
             order = np.argsort(-fit, kind="stable")
-            rows = np.append(order[:100], rng.permutation(order[100:])[: _KEPT - 100])
-            arrays = (
-                tokens[low + rows],
-                np.ascontiguousarray(phrases.measures[low + rows]),
-                fit[rows].astype(np.float32),
-            )
+            rows = np.append(order[: _KEPT // 3], rng.permutation(order[_KEPT // 3 :]))[:_KEPT]
+            arrays = tokens[low + rows], np.ascontiguousarray(measures[low + rows]), fit[rows].astype(np.float32)
             yield _Case(*map(torch.from_numpy, arrays))
+
+
+def _read_cases(corpora: Path, rng: np.random.Generator) -> list[_Case]:
+    sources = {name: read_corpus(corpora / name, "train")[:most] for name, (most, _) in _SOURCES.items()}
+    grammar = Grammar(text for documents in sources.values() for document in documents for text in document.sentences)
+    cases = []
+    for name, documents in sources.items():
+        for document in documents:
+            is_joined = name.startswith("chaptered") and rng.random() < 0.7
+            cases += list(_cases(document, is_joined, grammar, rng)) * _SOURCES[name][1]
+    return cases
 
 
 class _Network(nn.Module):
@@ -100,9 +130,7 @@ def train_titles(corpora: Path, output: Path) -> None:
     """Train the ranker on the train splits under `corpora`, and write its weights to the file `output`."""
     table, rng = bundled().table, np.random.default_rng(0)
     torch.manual_seed(0)
-    documents = [d for name, most in _SOURCES.items() for d in read_corpus(corpora / name, "train")[:most]]
-    grammar = Grammar(sentence for document in documents for sentence in document.sentences)
-    cases = [case for document in documents for case in _cases(document, table, grammar, rng)]
+    cases = _read_cases(corpora, rng)
     network = _Network(table)
     optimizer = torch.optim.AdamW(network.parameters(), 0.004, weight_decay=0.1, fused=True)
     steps = _EPOCHS * (len(cases) // _BATCH)
