@@ -16,6 +16,7 @@ from segue.scoring.baselines.bayesseg import BayesSeg
 from segue.scoring.baselines.chance import Chance, draws
 from segue.scoring.baselines.ddcrp import DDCRP
 from segue.scoring.baselines.dp import CosineDP, CrossEntropyDP
+from segue.scoring.baselines.graphseg_cliques import CliqueGraphSeg
 from segue.scoring.baselines.texttiling import TextTiling
 from segue.scoring.decoding import Decoder, DecodingMethod, Featurizer
 from segue.scoring.methods import ModelRequest
@@ -46,10 +47,13 @@ def load_ddcrp(request: ModelRequest) -> DecodingMethod:
 
 def load_graphseg(request: ModelRequest) -> DecodingMethod:
     graphseg.require_libraries()
-    folder, featurizer = request.folder, partial(graphseg.relatedness)
-    if folder is not None and graphseg.VECTORS in folder.hashes:
-        featurizer = partial(graphseg.relatedness, word_vectors=graphseg.WordVectors(folder))
-    return decoding_method(request, featurizer, graphseg.GraphSeg())
+    folder, vectors, has_cliques = request.folder, None, False
+    if folder is not None:
+        vectors = graphseg.WordVectors(folder) if graphseg.VECTORS in folder.hashes else None
+        with _settings(folder) as settings:
+            has_cliques = "clique" in settings["decoder"]
+    featurizer = partial(graphseg.relatedness, word_vectors=vectors, for_cliques=has_cliques)
+    return decoding_method(request, featurizer, CliqueGraphSeg() if has_cliques else graphseg.GraphSeg())
 
 
 def load_random(request: ModelRequest) -> DecodingMethod:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import segue
+from segue.scoring.baselines.graphseg import GraphSeg
 
 TOPICS = ["tide reef shore boat wave", "lamp lens beam bulb light", "puffin gull nest egg bird", "tour ticket bus fare"]
 graphseg = pytest.param("graphseg", marks=pytest.mark.skipif(not find_spec("networkx"), reason="needs its extra"))
@@ -56,3 +57,16 @@ def test_refusals():
         segue.load("dp:glove")
     with pytest.raises(segue.ModelError, match="cannot take that embedding"):
         segue.load("bayesseg", embedding="static")
+
+
+def test_a_graphseg_folder_of_the_first_release_keeps_its_cuts(root, article):
+    pytest.importorskip("networkx")
+    result = segue.load(root / "tests/data/model-v1-graphseg").split_sentences(segue.parse(article).sentences)
+    assert result.boundaries == [6, 11, 16, 21, 27]
+
+
+def test_graphseg_grows_segments_without_joining_them_and_places_lone_sentences():
+    related = np.zeros((8, 4))
+    for first, last, value in [(0, 1, 0.9), (1, 2, 0.9), (3, 4, 0.9), (1, 4, 0.9), (5, 6, 0.1), (6, 7, 0.9)]:
+        related[first, last - first] = value
+    assert GraphSeg(threshold=0.5, shortest=2).decide(related, None).cuts.tolist() == [3, 5]
