@@ -16,7 +16,7 @@ import segue
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import scores, tally
 
-MOST_SENTENCES, TIMED_CHARACTERS = 25_000, 200_000  # of each corpus
+MOST_SENTENCES, TIMED_CHARACTERS = 15_000, 200_000  # of each corpus
 
 
 def pk(documents, split):

@@ -20,7 +20,9 @@ _MIN_THRESHOLD, _MIN_SPOKEN_THRESHOLD, _MAX_THRESHOLD = 0.06, 0.12, 0.3
 _AGREEMENT, _AGREEING = 0.25, 0.85
 _WITHOUT_BEST_TERM = 0.5  # the share of the threshold that two segments must reach without their best shared term
 _RETELLING = 0.5  # the similarity at which that is not asked
-_MIN_BALANCE, _SHORTEST_MIXTURE = 0.18, 150  # the second is in characters
+# Speech must also reach this similarity without its best few shared terms, unless it is nearly a repeat.
+_FEW_TERMS, _WITHOUT_FEW_TERMS, _REPEAT = 4, 0.05, 0.8
+_MIN_BALANCE, _SHORTEST_MIXTURE = 0.22, 150  # the second is in characters
 
 
 def best_thread(
@@ -56,9 +58,7 @@ def best_thread(
         # A summary of the headlines resembles each of its stories, but they do not resemble one another.
         if (similarities >= _AGREEMENT * needed).mean() < _AGREEING:
             continue
-        # One rare word, such as a first name or a misspelling, does not make a story.
-        best_term = vectors.products(0)[vectors.owners == nearest + 1].max()
-        if similarities[nearest] < min(_RETELLING, best_term + _WITHOUT_BEST_TERM * needed):
+        if _rests_on_few_terms(vectors.products(0)[vectors.owners == nearest + 1], needed, _is_spoken(segment)):
             continue
         other = rows[nearest]
         if not (_is_mixture(index, segment, other) or _is_mixture(index, earlier[other], row)):
@@ -68,6 +68,15 @@ def best_thread(
 
 def _is_spoken(segment: StoredSegment) -> bool:
     return segment.start_time is not None
+
+
+def _rests_on_few_terms(products: Floats, needed: float, is_spoken: bool) -> bool:
+    """Tell whether two texts owe their similarity to one rare word or, in speech, to a presenter's name or a slogan."""
+    similarity, ascending = products.sum(), np.sort(products)
+    if similarity < _RETELLING and ascending[:-1].sum() < _WITHOUT_BEST_TERM * needed:
+        return True
+    least = min(_WITHOUT_FEW_TERMS, _WITHOUT_BEST_TERM * needed)
+    return bool(is_spoken and similarity < _REPEAT and ascending[:-_FEW_TERMS].sum() < least)
 
 
 def _is_mixture(index: TermIndex, segment: StoredSegment, other: int) -> bool:
