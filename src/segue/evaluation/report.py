@@ -83,9 +83,9 @@ class Report(ScoredCorpus):
         return f"<Report of {', '.join(system.name for system in self.systems)} on {self.name}>"
 
     def add_model(
-        self, name: str, segmenter: Segmenter, granularity: str | float | None = None, known_count: bool = False
+        self, name: str, segmenter: Segmenter, granularity: str | float | None = "normal", known_count: bool = False
     ) -> None:
-        """Run one of Segue's models over the corpus, and score it."""
+        """Run one of Segue's models over the corpus, and score it. With no granularity, each document's own is used."""
         results: Iterable[Segmentation] = segmenter.pipe(self.inputs, granularity=granularity)
         if granularity is None and any(document.granularity is not None for document in self.documents):
             stated = (document.granularity for document in self.documents)

@@ -23,7 +23,7 @@ HEADINGS = {
     "count_ratio": "count ratio",
 }
 SIGNIFICANT = 0.05
-_TOO_MANY = 1.5  # times the true number of segments
+_TOO_MANY = 1.2  # times the true number of segments
 _DIRECTIONS = "Lower Pk and WindowDiff are better; higher B (Boundary Similarity) and F1 are better."
 _EVEN_SPACING = "Even spacing is told each document's true count."
 _LATEX_SPECIALS = {
@@ -110,11 +110,12 @@ def _text_table(report: ScoredCorpus) -> str:
 
 
 def _granularity_hint(report: ScoredCorpus) -> list[str]:
-    """Point out that a model cuts far more often than a corpus that states no granularity."""
+    """Point out that a model loses to no boundaries by cutting more often than a corpus that states no granularity."""
     is_set = report.settings.granularity is not None or report.settings.known_count
-    if is_set or not any(system.model and system.scores["count_ratio"] > _TOO_MANY for system in report.systems):
+    models, nothing = [system.scores for system in report.systems if system.model], report.references[0].scores
+    if is_set or not any(own["count_ratio"] > _TOO_MANY and own["pk"] > nothing["pk"] for own in models):
         return []
-    return ["The model cuts far more often than the labels. For top-level sections, set the granularity to coarse."]
+    return ["The model cuts more often than the labels. For top-level sections, set the granularity to coarse."]
 
 
 def report_data(report: ScoredCorpus) -> dict[str, Any]:
