@@ -28,7 +28,9 @@ def spliced(head: Document, first: int, end: int, tail: Document, offset: int) -
         if max(one.first, first) < min(one.end, end)
     ]
     blocks += [
-        one._replace(first=max(one.first, row) + shift, end=one.end + shift) for one in tail.blocks if one.end > row
+        one._replace(first=max(one.first, row) + shift, end=one.end + shift)
+        for one in tail.blocks
+        if one.end > row and not (one.kind == "front" and shift)  # only the stream's start can be front matter
     ]
     speakers = None
     if head.speakers or tail.speakers:
