@@ -7,8 +7,9 @@ from segue.evidence import Evidence
 from segue.models.neural import bundled
 
 
-def chapter_starts(probabilities):
-    document = segue.Document.from_sentences(["One two three four five six seven eight nine ten."] * len(probabilities))
+def chapter_starts(probabilities, question=None):
+    marks = ["?" if row == question else "." for row in range(len(probabilities))]
+    document = segue.Document.from_sentences([f"One two three four five six seven eight nine ten{m}" for m in marks])
     evidence = Evidence(probabilities, probabilities, np.full(len(probabilities), -3.0))
     return np.flatnonzero(chapter_gains(document, evidence, bundled("accurate").chapters) > 0)
 
@@ -36,3 +37,20 @@ def test_a_sure_change_is_always_cut(place):
     probabilities = peaks(1000, 50)
     probabilities[place] = 0.99
     assert place in chapter_starts(probabilities)
+
+
+def test_no_chapter_takes_over_a_third_of_a_meeting_that_drifts():
+    probabilities = peaks(600, 20)
+    probabilities[250:] /= 100
+    assert np.diff([0, *chapter_starts(probabilities), 600]).max() <= 200
+
+
+def test_a_clip_of_two_minutes_gets_few_chapters():
+    assert len(chapter_starts(peaks(35, 6))) + 1 <= 3
+
+
+def test_a_chapter_starts_at_a_question_and_not_at_its_answer():
+    probabilities = peaks(1000, 50)
+    probabilities[[124, 125]] = 0.4, 0.6
+    assert 125 in chapter_starts(probabilities)
+    assert {124, 125} & set(chapter_starts(probabilities, question=124)) == {124}

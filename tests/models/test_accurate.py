@@ -29,7 +29,7 @@ def test_it_needs_no_download_and_no_torch(root, python, tmp_path):
         print(result.model.name, len(result) > 2, {"torch", "huggingface_hub"} & set(sys.modules))
     """
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    assert python(code, cwd=root, env=offline) == "accurate-3 True set()\n"
+    assert python(code, cwd=root, env=offline) == "accurate-4 True set()\n"
 
 
 def test_it_finds_the_topics_of_a_small_sample(root, accurate):
@@ -100,11 +100,11 @@ def test_it_streams(accurate, article):
 
 
 def test_chapters_use_it_for_english_and_fast_for_the_rest_with_no_warning(talk, tmp_path, cli):
-    assert segue.make_chapters(talk.document).model.name == "accurate-3"
+    assert segue.make_chapters(talk.document).model.name == "accurate-4"
     cues = (f"{n + 1}\n00:0{n}:00,000 --> 00:0{n}:59,000\n{GERMAN}\n\n" for n in range(8))
     (tmp_path / "de.srt").write_text("".join(cues))
     code, out, err = cli("chapters", tmp_path / "de.srt", "--format", "json")
-    assert (code, "fast-multilingual-2" in out, "only English" in err) == (0, True, False)
+    assert (code, "fast-multilingual-3" in out, "only English" in err) == (0, True, False)
     assert "only English" in cli("chapters", tmp_path / "de.srt", "--model", "accurate")[2]
 
 

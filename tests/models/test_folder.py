@@ -65,14 +65,15 @@ def test_the_bundled_weights_find_the_topics_of_a_small_sample(root, segmenter):
 @pytest.mark.parametrize(
     ("name", "hash"),
     [
-        ("accurate-3", "03e0b8425f5c93b5"),
+        ("fast-3", "3d1e998a284ac4a0"),
+        ("accurate-4", "2cdc4434272c97f6"),
     ],
 )
 def test_a_numbered_name_always_means_the_same_weights(name, hash):
     assert segue.load(name).split("One.").model == (name, hash)
 
 
-@pytest.mark.parametrize(("name", "successor"), [("fast-1", "fast"), ("accurate-2", "accurate")])
+@pytest.mark.parametrize(("name", "successor"), [("fast-1", "fast"), ("accurate-3", "accurate")])
 def test_the_name_of_replaced_weights_says_what_to_use(name, successor):
     with pytest.raises(
         segue.ModelError, match=f"{name}.* use '{successor}', or keep earlier weights as a model folder"

@@ -49,7 +49,7 @@ def test_the_guess(lang, text):
 @pytest.mark.parametrize("lang", COOKING)
 def test_another_language_needs_no_flag(segmenter, lang):
     result = segmenter.split(COOKING[lang] + PLANETS[lang], count=2)
-    assert (result.document.lang, result.model.name, result.boundaries) == (lang, "fast-multilingual-2", [5])
+    assert (result.document.lang, result.model.name, result.boundaries) == (lang, "fast-multilingual-3", [5])
     assert all(segment.title.lower() in segment.text.lower() for segment in result)
 
 

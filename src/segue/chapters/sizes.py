@@ -8,6 +8,7 @@ near it, and a chapter costs more the further its length is from the average.
 
 import numpy as np
 
+from segue.cutting.granularity import COARSE, NORMAL
 from segue.cutting.layout import heading_tops
 from segue.document import Document
 from segue.evidence import Evidence
@@ -19,6 +20,7 @@ _USUAL_WORDS = 8000
 _SEPARATION_DISTANCE = 0.4  # as a share of the average chapter
 _SHORTEST_SECONDS = 30.0  # or an eighth of a recording of under four minutes
 _CANDIDATES_PER_CHAPTER = 5
+_TOO_LONG_COST = 20.0  # times the logarithm of a length over the longest; this outweighs the cost of any cut
 _QUESTION_MARKS, _CLOSERS = ("?", "？", "؟"), "\"'”’»)」"
 _RULED_OUT = -22.0  # only the layout gives a lower gain than this, as it does inside a code block
 _NEVER = -2.0  # no granularity makes a cut with this gain
@@ -45,7 +47,9 @@ def chapter_gains(document: Document, evidence: Evidence, constants: ChapterCons
     )
 
     gains: Floats = np.minimum(evidence.gains, _NEVER - 1 + own)
-    ranked = candidates[np.argsort(-chances[candidates], kind="stable")]
+    is_major = chances_nearby((evidence.gains > NORMAL - COARSE).astype(float), document.word_totals) > 0.5
+    strengths = chances * (1 + constants.major_weight * is_major)
+    ranked = candidates[np.argsort(-strengths[candidates], kind="stable")]
     cuts, others = ranked[np.isin(ranked, chosen)], ranked[~np.isin(ranked, chosen)]
     gains[cuts] = np.linspace(2, 0, len(cuts) + 2)[1:-1]
     places = np.arange(1, len(others) + 1)
@@ -137,6 +141,7 @@ def _choose(
         starts, end = edges[earliest:index], edges[index]
         ratios = np.log(np.maximum(word_totals[end] - word_totals[starts], 1) * count / word_totals[-1])
         worth = best[earliest:index] - ratios**2 * np.where(ratios > 0, constants.long_cost, constants.short_cost)
+        worth -= _TOO_LONG_COST * np.maximum(ratios - np.log(constants.longest), 0)
         if end < size:
             # The pairs that the cut before this one has already separated are not counted again.
             first_pairs = np.clip(np.maximum(end - distance, starts), 0, pairs)

@@ -18,7 +18,7 @@ class BundledModel(NamedTuple):
 # These names always mean the newest weights.
 ALIASES = {"fast": BundledModel("fast", MULTILINGUAL), "accurate": BundledModel("accurate", MULTILINGUAL)}
 # The names of those weights. A name never means other weights: once they are replaced, it is refused.
-VERSIONS = {"fast-2": ALIASES["fast"], "accurate-3": ALIASES["accurate"]}
+VERSIONS = {"fast-3": ALIASES["fast"], "accurate-4": ALIASES["accurate"]}
 # The package holds each table of static embeddings once. These folders read the table of another.
 TABLE_FOLDERS = {"accurate": "fast"}
 

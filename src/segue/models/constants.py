@@ -44,10 +44,12 @@ class ChapterConstants(NamedTuple):
     separation_weight: float = 0.5  # the weight of separating sentences that probably differ in topic
     long_cost: float = 0.1  # times the squared logarithm of a long chapter's length over the average
     short_cost: float = 0.01  # the same for a short chapter
+    longest: float = 1000.0  # a chapter is over this many times the average only if no cut can be placed in it
+    major_weight: float = 0.0  # how much stronger a cut counts if the method makes it at coarse granularity too
 
 
 _Constants = TypeVar("_Constants", DecisionConstants, ChapterConstants)
-_DIVISORS = ("words_per_topic", "usual_count", "fewest_words", "confidence_slope")
+_DIVISORS = ("words_per_topic", "usual_count", "fewest_words", "longest", "confidence_slope")
 _SHARES = ("prior_weight", "count_growth", "short_growth", "answer_weight", "gather", "apart", "probe", "exact_share")
 
 

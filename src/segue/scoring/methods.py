@@ -43,7 +43,7 @@ class MethodRow(NamedTuple):
 _NEURAL = MethodRow(
     "segue.scoring.network.scorer:load_neural",
     "segue.training.recipe:Recipe",
-    "segue.training.network.run:train_neural",
+    "segue.training.stages:train_stage",
     needs_training=True,
 )
 _HIERARCHICAL = MethodRow(

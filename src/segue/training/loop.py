@@ -4,6 +4,7 @@ import copy
 import logging
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,20 @@ def fit(network: nn.Module, plan: Plan, work: Path) -> dict[str, Any]:
     network.load_state_dict(state["best_weights"])
     network.eval()
     return dict(state["best"])
+
+
+@contextmanager
+def keeping_start(network: nn.Module, share: float) -> Iterator[None]:
+    """After the block, move the weights this share of the way back to what they were before it.
+
+    That restores much of what further training made the network forget, and keeps most of what it learnt (Wortsman et
+    al. 2022).
+    """
+    start = [parameter.detach().clone() for parameter in network.parameters()]
+    yield
+    with torch.no_grad():
+        for parameter, first in zip(network.parameters(), start, strict=True):
+            parameter.lerp_(first, share)
 
 
 def _resumed(network: nn.Module, plan: Plan, checkpoint: Path) -> dict[str, Any]:

@@ -35,8 +35,8 @@ class NetworkRecipe:
     token_dropout: float = 0.1
     input_dropout: float = 0.15  # the chance that a window loses its cues, and the chance that it loses its vectors
     levels: float = 0.6  # the weight of the second output: is this boundary a top-level one?
-    minor: float = 0.4  # the weight of the third: is there a minor change here, which only `fine` should cut at?
     nearby: float = 0.1  # the weight of a side task: is there a boundary close by?
+    minor: float = 0.4  # the weight of another: is there a minor change of topic here?
     paragraphs: float = 0.3  # the weight of another: where are the paragraph starts that are not shown?
     layers: int = 7  # convolutions over the sentences
     cue_width: int = 24  # the width of the trained token embeddings
@@ -80,6 +80,7 @@ class Schedule:
     weight_decay: float = 0.05
     check_every: int = 500
     average: float = 0.0  # if set, the weights are a moving average that reaches back over this share of the steps
+    keep_start: float = 0.0  # at the end, the network's weights go this share of the way back to where they started
 
 
 @dataclass(frozen=True)

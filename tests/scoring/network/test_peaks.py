@@ -14,7 +14,7 @@ def constants(request):
 
 def cuts(p, constants):
     p = np.append(0, p[1:])
-    return np.flatnonzero(gains_from(p, p, 0 * p, constants) > 0).tolist()
+    return np.flatnonzero(gains_from(p, p, constants) > 0).tolist()
 
 
 def test_spread_probability_is_one_cut_at_its_peak(constants):
@@ -26,20 +26,13 @@ def test_spread_probability_is_one_cut_at_its_peak(constants):
 def test_top_level_normal_and_weak_boundaries_fall_at_their_places_on_the_scale(constants):
     p, tops = np.full(100, 0.001), np.full(100, 0.05)
     p[[0, 20, 40, 60, 80]], tops[40] = (0, 0.95, 0.95, 0.25, 0.95), 0.95
-    gains = gains_from(p, tops, 0 * p, constants)
+    gains = gains_from(p, tops, constants)
     assert [np.flatnonzero(gains > least).tolist() for least in (2, 1, 0, -1)] == [
         [],
         [40],
         [20, 40, 80],
         [20, 40, 60, 80],
     ]
-
-
-def test_a_minor_change_is_cut_only_at_fine_granularity(constants):
-    logits = np.full((100, 3), -7.0)
-    logits[[30, 70], 0], logits[50, 2] = 3, 1
-    gains = evidence_from(logits, ["So."] * 100, np.full(100, 10), constants).gains
-    assert [np.flatnonzero(gains > least).tolist() for least in (0, -1)] == [[30, 70], [30, 50, 70]]
 
 
 def test_confidence_gathers_the_probability_within_fifty_words(constants):

@@ -18,16 +18,12 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Evidence:
-    """Each sentence has three logits: that it opens a segment; if so, a top-level one; if not, a minor change.
-
-    The networks of older model folders lack the third.
-    """
-    own, tops = sigmoid(logits.T[:2])
-    minors = sigmoid(logits[:, 2]) if logits.shape[1] > 2 else np.zeros(len(own))
-    own[0] = minors[0] = 0.0
+    """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
+    own, tops = sigmoid(logits.T)
+    own[0] = 0.0
     probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
     chances = chances_nearby(own, running_total(words))
     # Platt's scaling of the odds, in a form that is safe at 0 and 1.
     raised = np.exp(constants.confidence_intercept) * chances**constants.confidence_slope
     chances = raised / (raised + (1 - chances) ** constants.confidence_slope)
-    return Evidence(probabilities, chances, gains_from(probabilities, tops, minors, constants))
+    return Evidence(probabilities, chances, gains_from(probabilities, tops, constants))

@@ -14,11 +14,10 @@ from segue.support.chances import separation_totals
 _WEAKEST = 0.05  # a peak with less gathered probability is never a normal cut
 
 
-def gains_from(p: Floats, tops: Floats, minors: Floats, constants: DecisionConstants) -> Floats:
+def gains_from(p: Floats, tops: Floats, constants: DecisionConstants) -> Floats:
     """Give gains that are above 1 at coarse cuts, above 0 at normal ones, and above -1 at fine ones.
 
-    `p` is below one, and zero for the first sentence. `tops` is the chance that a boundary is top-level, and
-    `minors` that a sentence which is no boundary opens a minor change of topic.
+    `p` is below one, and zero for the first sentence. `tops` is the chance that a boundary is top-level.
     """
     expected = len(p) / (p.sum() + 1)
     peaks, gathered = _gather(p, int(constants.gather * expected))
@@ -28,10 +27,6 @@ def gains_from(p: Floats, tops: Floats, minors: Floats, constants: DecisionConst
     coarse = _select(p * tops, cuts, (strength * tops)[cuts], constants)
 
     gains: Floats = np.log(p + 1e-7) - 2.1
-    if minors.any():  # fine cuts are made at the peaks of the chance of any change, however slight
-        changes = p + (1 - p) * minors
-        expected = len(p) / (changes.sum() + 1)
-        peaks, gathered = _gather(changes, int(constants.gather * expected))
     walls = np.concatenate([[0], cuts, [len(p)]])
     after = np.searchsorted(walls, peaks, side="right")
     crowded = np.minimum(peaks - walls[after - 1], walls[after] - peaks) < constants.apart * expected

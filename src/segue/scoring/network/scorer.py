@@ -94,9 +94,9 @@ class NeuralScorer:
         return opened
 
     def run_network(self, inputs: Inputs) -> Floats:
-        """Give the logits of each row. A recurrent network takes one window at a time."""
+        """Give two logits for each row. A recurrent network takes one window at a time."""
         found: Floats = self._session.run(None, graph_inputs(inputs, self.folder.method))[0]
-        return found.reshape(len(inputs.cues), -1)
+        return found.reshape(-1, 2)
 
     def _tokenized(self, passages: Sequence[Passage]) -> Iterator[tuple[Tokens, Layout]]:
         sentences = chain.from_iterable(passage.sentences for passage in passages)

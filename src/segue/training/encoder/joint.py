@@ -24,7 +24,7 @@ from segue.training.encoder import export as encoder_export
 from segue.training.encoder.network import EncoderNetwork
 from segue.training.encoder.pretrained import pretrained_weights
 from segue.training.encoder.sampling import NEAR, padded
-from segue.training.loop import Plan, fit, warm_up_and_fall
+from segue.training.loop import Plan, fit, keeping_start, warm_up_and_fall
 from segue.training.network import export as network_export
 from segue.training.network.batches import Batch, BatchSampler, TrainingSource, collate
 from segue.training.network.convolutional import ConvolutionalNetwork, is_gap, mean_error
@@ -54,7 +54,7 @@ def train_together(run: TrainingRun) -> None:
         encoder_export.load_trained_layers(encoder, base)
         network = network_export.from_onnx(base, recipe.network, token_frequencies(train, table))
         model = JointModel(encoder, network, table, recipe).to(run.device)
-        with without_denormals():
+        with without_denormals(), keeping_start(network, recipe.schedule.keep_start):
             best = fit(model, _plan(model, train, dev), work)
         graphs = network_export.to_onnx(network), encoder_export.quantised(encoder_export.to_onnx(encoder))
         write_model(

@@ -44,7 +44,7 @@ def _predictions(
 def _pk(predictions: Sequence[_Prediction], constants: DecisionConstants, shift: float = 0.0) -> float:
     tallies = []
     for document, words, found in predictions:
-        evidence = evidence_from(found + np.array([shift, 0, 0]), document.sentences, np.diff(words), constants)
+        evidence = evidence_from(found + np.array([shift, 0]), document.sentences, np.diff(words), constants)
         tallies.append(tally(document.boundaries, np.flatnonzero(evidence.gains > 0).tolist(), words))
     return float(scores(np.sum(tallies, axis=0))["pk"])
 

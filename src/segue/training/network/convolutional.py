@@ -121,7 +121,7 @@ class _RestrictedAttention(nn.Module):
 
 
 class ConvolutionalNetwork(nn.Module):
-    """Gives each sentence three logits: that it opens a segment; if so, a top-level one; if not, a minor change."""
+    """Gives each sentence two logits: that it opens a segment and, if so, that it opens a top-level one."""
 
     def __init__(self, static: Tensor, commonness: Tensor, recipe: NetworkRecipe) -> None:
         """`static` holds each token's static vector, and `commonness` its frequency in the training data."""
@@ -136,10 +136,10 @@ class ConvolutionalNetwork(nn.Module):
         self.layers = nn.ModuleList(_Convolution(width, d, recipe.dropout / 2) for d in _DILATIONS[: recipe.layers])
         self.attention = _RestrictedAttention(width) if recipe.attention else None
         self.norm = nn.LayerNorm(width)
-        self.boundary, self.top, self.minor = (nn.Linear(width, 1) for _ in range(3))
+        self.boundary, self.top = nn.Linear(width, 1), nn.Linear(width, 1)
         nn.init.constant_(self.boundary.bias, -2.5)
-        nn.init.constant_(self.minor.bias, -4.0)
-        # These two serve only side tasks in training.
+        # These serve only side tasks in training.
+        self.minor = nn.Linear(width, 1)
         self.nearby = nn.Linear(width, 2 * len(NEARBY))
         self.paragraph = nn.Linear(width, 1)
 
@@ -198,7 +198,7 @@ class ConvolutionalNetwork(nn.Module):
 
     def forward(self, vectors: Tensor, cues: Tensor, signals: Tensor, bounds: Tensor) -> Tensor:
         states = self._states(vectors, cues, signals, bounds)
-        return torch.cat([self.boundary(states), self.top(states), self.minor(states)], dim=-1)
+        return torch.cat([self.boundary(states), self.top(states)], dim=-1)
 
     def predict(self, inputs: Inputs) -> Floats:
         device = self.boundary.bias.device

@@ -16,7 +16,7 @@ from segue.training.network.convolutional import ConvolutionalNetwork
 from segue.training.recipe import NetworkRecipe
 
 # No prediction uses these weights. The trained parts of the cue embeddings are exported as their sum.
-_NOT_EXPORTED = ("nearby.", "paragraph.", "cues.project", "cues.own")
+_NOT_EXPORTED = ("minor.", "nearby.", "paragraph.", "cues.project", "cues.own")
 _SAMPLE_SIZE = 12
 
 
@@ -45,7 +45,7 @@ def from_onnx(folder: NeuralFolder, recipe: NetworkRecipe, commonness: Tensor | 
         network = ConvolutionalNetwork(static, commonness, _sizes(weights, recipe))
         torch.nn.init.zeros_(network.get_parameter("cues.project"))
         network.widen(weights["from_meaning.weight"].shape[1], weights["from_signals.weight"].shape[1])
-        # A network from before the output for minor changes starts by expecting them where it expects boundaries.
+        # Minor changes are at first expected where boundaries are.
         weights.setdefault("minor.weight", weights["boundary.weight"])
         weights.setdefault("minor.bias", weights["boundary.bias"] - 1)
         missing = network.load_state_dict(weights, strict=False).missing_keys

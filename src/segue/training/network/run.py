@@ -17,9 +17,7 @@ from segue.models.neural import OWN_ENCODER, NeuralFolder, bundled, find_model, 
 from segue.segmenter import load
 from segue.training.data import TrainingRun
 from segue.training.devices import without_denormals
-from segue.training.encoder.joint import train_together
-from segue.training.encoder.run import train_encoder
-from segue.training.loop import Plan, fit, warm_up_and_fall
+from segue.training.loop import Plan, fit, keeping_start, warm_up_and_fall
 from segue.training.network.batches import BatchSampler, TrainingSource
 from segue.training.network.checking import calibrate, on_dev
 from segue.training.network.contexts import CachedEncoder
@@ -37,11 +35,8 @@ _SAMPLE = 100_000  # sentences of each language, and of speech, that give the to
 _Corpora = Sequence[Sequence[LabelledDocument]]
 
 
-def train_neural(run: TrainingRun) -> None:
+def train_network(run: TrainingRun) -> None:
     recipe, base = run.recipe, run.base
-    if recipe.fine_tuning.base:
-        (train_together if recipe.fine_tuning.with_network else train_encoder)(run)
-        return
     if base is not None:
         recipe = replace(recipe, window=base.window)
     origin = {"recipe": asdict(recipe), "from": None if base is None else base.id._asdict()}
@@ -56,7 +51,7 @@ def train_neural(run: TrainingRun) -> None:
         train, dev = tokenized_sources(run, table, cached)
         network = _first_network(recipe, base, train, table).to(run.device)
         sampler = BatchSampler(train, table, recipe, cached)
-        with without_denormals():
+        with without_denormals(), keeping_start(network, recipe.schedule.keep_start):
             best = fit(network, _plan(network, recipe, sampler, dev, table, teachers, tuned.decision), work)
         if adapting:
             best["shift"] = calibrate(network, dev, table, recipe.window, tuned.decision)
