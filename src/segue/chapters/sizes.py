@@ -1,9 +1,9 @@
 """Adjusts a method's gains so that its normal cuts make chapters of a useful size.
 
-People who publish chapters choose about 8 to 20 of them, almost whatever the length of the recording, whereas a
+People who publish chapters choose about 8 to 20 of them, almost whatever the length of a long recording, whereas a
 method finds a number of topics that grows in step with the length. So the probabilities are rescaled to a count
 between the two, and the cuts are chosen from their peaks. A cut is worth more the likelier a change of topic is
-near it, and a chapter costs more the further its length is from the average.
+near it, and a chapter costs more the further its length is from the average. The constants are the model's own.
 """
 
 import numpy as np

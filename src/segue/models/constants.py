@@ -31,7 +31,7 @@ RECURRENT_DECISION = DecisionConstants(
 
 
 class ChapterConstants(NamedTuple):
-    """The config's `chapters`. `chapters/sizes.py` explains how they are used."""
+    """The config's `chapters`, for `chapters/sizes.py`."""
 
     usual_count: float = 11.0  # chapters in a recording of 8,000 words
     count_growth: float = 0.3  # the usual count grows with this power of the length
