@@ -160,6 +160,7 @@ def test_an_address_with_no_cluster(tmp_path):
     assert (done.returncode, "cannot join Ray" in done.stderr, os.listdir(tmp_path)) == (1, True, ["in.jsonl"])
 
 
+@pytest.mark.slow
 def test_a_ray_that_the_command_starts_runs_nothing_that_asks_a_cloud(python, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "The tide."}')
     printed = python(f"""
