@@ -200,7 +200,7 @@ class Document:
         return (
             None
             if self.sentence_times is None
-            else np.append(self.sentence_times[:, 0], self.sentence_times[:, 1].max(initial=0))
+            else np.hstack([self.sentence_times[:, 0], self.sentence_times[:, 1].max(initial=0)])
         )
 
 

@@ -90,7 +90,7 @@ def _rescaled(probabilities: Floats, total: float) -> Floats:
 def _candidates(document: Document, chances: Floats, headings: Ints, count: float) -> Ints:
     """List the peaks of the chances. They keep clear of each other, of the headings and of the recording's ends."""
     words, times = document.word_totals, document.time_edges
-    free = np.append(chances > 0, False)
+    free = np.hstack([chances > 0, False])
     free[0] = False
     # Two peaks that are closer than this would count the same change of topic twice.
     apart = min(2 * NEAR_WORDS, words[-1] / 8)

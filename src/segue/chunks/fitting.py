@@ -88,7 +88,7 @@ def _keep_whole(result: SegmentedText, pieces: Pieces, measurer: ChunkMeasurer) 
         if block.first in heading_above:
             units.append((heading_above[block.first], block.end))
     units += pairwise(result.edges)
-    spans = np.append(document.starts, len(document.text))[np.array(units)]
+    spans = np.hstack([document.starts, len(document.text)])[np.array(units)]
     rows = np.searchsorted(pieces.edges, spans)
     totals = np.column_stack([_totals(column) for column in pieces.shares[:, 1:].T])
     estimates = (totals[rows[:, 1]] - totals[rows[:, 0]]).max(axis=1)

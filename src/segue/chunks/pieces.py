@@ -93,7 +93,7 @@ def make_pieces(result: SegmentedText, measurer: ChunkMeasurer) -> Pieces:
     gains[[first for first in boundaries if first in result.continuations or first in result.set_by_hand]] = _TOPIC
     under_heading = layout.under_heading(document)
     gains[under_heading] = _UNDER_HEADING
-    sentence_edges = np.append(document.starts, len(document.text))
+    sentence_edges = np.hstack([document.starts, len(document.text)])
     shares = measurer.shares(np.column_stack([sentence_edges[:-1], sentence_edges[1:]]))
 
     edges, all_gains, all_shares, done = [], [], [], 0
@@ -128,7 +128,7 @@ def _oversized(edges: Ints, shares: Floats, under_heading: Bools, measurer: Chun
     if not (is_large.any() or under_heading.any()):
         return []
     rows = np.arange(len(shares))
-    is_heading = np.append(under_heading[1:], False)
+    is_heading = np.hstack([under_heading[1:], False])
     opens_section = under_heading & ~is_heading
     tops = np.maximum.accumulate(np.where(under_heading, 0, rows))
     suspects = np.flatnonzero(is_large | opens_section)

@@ -49,7 +49,7 @@ def passage(document: Document, rows: Ints, count: int | None = None) -> Passage
 
 def _pause_odds(sentence_times: Floats) -> Floats:
     """Give each sentence's factor for the odds of a cut: the length of the pause before it, if that is long."""
-    pauses = np.append(0, sentence_times[1:, 0] - sentence_times[:-1, 1])
+    pauses = np.hstack([0, sentence_times[1:, 0] - sentence_times[:-1, 1]])
     long = (pauses >= _LONG_PAUSE) & (pauses > np.quantile(pauses, 0.95, method="lower"))
     return np.where(long, np.minimum(pauses, _MOST_ODDS), 1.0)
 
@@ -79,7 +79,7 @@ def with_layout(document: Document, rows: Ints, found: Evidence) -> Evidence:
         whole[rows[1:]] = part[1:]
     under = under_heading(document)
     # A title or front matter above the text is not counted, so that the cuts are those of the text without it.
-    body = int(np.argmin(np.append(under[1:], False)))
+    body = int(np.argmin(np.hstack([under[1:], False])))
     totals = np.maximum(document.word_totals - document.word_totals[body], 0)
     if len(rows) < _FEWEST_SENTENCES or totals[-1] < _FEWEST_WORDS:
         gains[:] = _demoted(gains, np.ones(len(gains), bool))

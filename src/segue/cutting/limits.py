@@ -164,7 +164,7 @@ def totals_for(document: Document, name: str, bound: float) -> Ints | Floats:
     assert edges is not None
     # The first chapter is published from the start, so a short lead-in counts towards its maximum.
     counted = name.startswith("max") and 0 < edges[0] - document.origin < bound / 2
-    return np.append(document.origin, edges[1:]) if counted else edges
+    return np.hstack([document.origin, edges[1:]]) if counted else edges
 
 
 def _pin(document: Document, times: list[float]) -> tuple[Document, Pins]:

@@ -141,7 +141,7 @@ def best_cuts(gains: Floats, rules: Sequence[Rule]) -> list[int] | None:
         if problem.count is None:
             return np.flatnonzero(ranked > 0).tolist()
         return sorted(np.argsort(-ranked, kind="stable")[: problem.count - 1].tolist())
-    earned = np.append(gains, 0.0)
+    earned = np.hstack([gains, 0.0])
     return _any_count(earned, problem) if problem.count is None else _exact_count(earned, problem, problem.count)
 
 

@@ -37,7 +37,7 @@ class LabelledDocument:
         sentence_times = None
         if self.times:
             starts = np.maximum.accumulate(np.array(self.times, np.float64))
-            sentence_times = np.column_stack([starts, np.append(starts[1:], starts[-1])])
+            sentence_times = np.column_stack([starts, np.hstack([starts[1:], starts[-1]])])
         speakers = tuple(self.speakers) if self.speakers else None
         paragraphs = np.array(self.paragraphs or (), np.int64)
         return replace(document, paragraphs=paragraphs, speakers=speakers, sentence_times=sentence_times)

@@ -58,7 +58,7 @@ class DecodingMethod:
                 "text first, or use the model 'fast'"
             )
         decision = self.decoder.decide(self.read(passage), passage.count and min(passage.count, size))
-        strengths = np.append(0, np.clip(decision.strengths[1:], 0, 1))
+        strengths = np.hstack([0, np.clip(decision.strengths[1:], 0, 1)])
         topics = None if decision.topics is None else Topics.of(self.topic_names, decision.topics)
         confidences = chances_nearby(strengths, running_total(passage.words))
         return Evidence(strengths, confidences, _gains(decision.cuts, strengths), topics)

@@ -97,7 +97,7 @@ def _describe(spelling: str, word: str, lang: str) -> bytes:
 
 def _word_vectors(table: StaticEmbeddings, tokens: Tokens) -> Floats:
     """Sum each word's tokens. Most words have one, and for them this is quicker than `StaticEmbeddings.sums`."""
-    of_tokens = table.token_vectors(np.append(tokens.ids, 0))
+    of_tokens = table.token_vectors(np.hstack([tokens.ids, 0]))
     of_tokens[-1] = 0  # for a word with no token
     vectors = of_tokens.take(np.where(tokens.lengths > 0, tokens.offsets[:-1], -1), axis=0)
     for step in range(1, min(int(tokens.lengths.max()), _MOST_TOKENS)):
@@ -145,7 +145,7 @@ class WordRecords:
         # The ranker knows words by their English tokens; their meaning comes from the language's own table.
         tokens = bundled().table.tokenize(words)
         ends = np.column_stack([tokens.offsets[:-1], tokens.offsets[1:] - 1])
-        records["tokens"] = np.append(tokens.ids, 0)[np.where(tokens.lengths[:, None] > 0, ends, -1)]
+        records["tokens"] = np.hstack([tokens.ids, 0])[np.where(tokens.lengths[:, None] > 0, ends, -1)]
         vectors = _word_vectors(self._table, tokens if lang == ENGLISH else self._table.tokenize(words))
         records["weight"] = weights = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-12)
         records["direction"] = np.rint(vectors * (127 / weights[:, None]))

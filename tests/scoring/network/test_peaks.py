@@ -13,7 +13,7 @@ def constants(request):
 
 
 def cuts(p, constants):
-    p = np.append(0, p[1:])
+    p = np.hstack([0, p[1:]])
     return np.flatnonzero(gains_from(p, p, constants) > 0).tolist()
 
 

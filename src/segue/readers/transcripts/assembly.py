@@ -102,7 +102,7 @@ def document_of(cues: Sequence[Cue], lang: str | None) -> Document:
         openings[1:],
         tuple(headings),
         speakers=tuple(speakers) if any(speakers) else None,
-        sentence_times=None if stamps is None else times_of(stamps, offsets, np.append(offsets[1:], len(text))),
+        sentence_times=None if stamps is None else times_of(stamps, offsets, np.hstack([offsets[1:], len(text)])),
         stamps=stamps,
         lang=finder.lang,
         story_starts=np.array(stories, np.int64),

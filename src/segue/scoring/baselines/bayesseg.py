@@ -47,7 +47,7 @@ def _vocabulary_size(tokens: Tokens) -> int:
 
 def _log_rising_factorials(start: float, most: int) -> Floats:
     """Compute log Γ(start + n) - log Γ(start), for n from 0 to `most`."""
-    return np.append(0, np.cumsum(np.log(start + np.arange(most))))
+    return np.hstack([0, np.cumsum(np.log(start + np.arange(most)))])
 
 
 def estimate_prior(tokens: Tokens, cuts: Ints) -> float:

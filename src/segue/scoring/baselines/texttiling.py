@@ -37,8 +37,8 @@ class TextTiling:
         for _ in range(self.smoothing):
             similarity = np.convolve(np.pad(similarity, 1, mode="edge"), np.ones(3) / 3, "valid")
         left_peaks, right_peaks = _peaks_to_the_left(similarity), _peaks_to_the_left(similarity[::-1])[::-1]
-        depths = np.append(0, left_peaks + right_peaks - 2 * similarity)
-        valleys = peaks(np.append(0, -similarity))
+        depths = np.hstack([0, left_peaks + right_peaks - 2 * similarity])
+        valleys = peaks(np.hstack([0, -similarity]))
         spread = depths[valleys].std() + 1e-6
         margins = (depths - depths[valleys].mean()) / spread - self.cutoff
         return Decision(valleys[(margins[valleys] > 0) & (depths[valleys] > 0)], sigmoid(2 * margins))
@@ -46,5 +46,5 @@ class TextTiling:
 
 def _peaks_to_the_left(values: Floats) -> Floats:
     """For each position, give the value that is reached by going left for as long as the values do not fall."""
-    tops = np.append(True, values[1:] > values[:-1])
+    tops = np.hstack([True, values[1:] > values[:-1]])
     return values[np.maximum.accumulate(np.where(tops, np.arange(len(values)), 0))]

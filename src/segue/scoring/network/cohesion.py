@@ -117,7 +117,7 @@ def repetitions(tokens: Tokens, weights: Floats, rows: WindowRows) -> Floats:
     size, uses = len(tokens), _Uses.of(tokens, weights, rows)
     mass = np.bincount(uses.row, uses.weight, size).astype(np.float64)
     since = np.where(uses.since > 0, np.minimum(uses.since, _TOO_FAR), _TOO_FAR)
-    until = np.append(since[1:], _TOO_FAR)[: len(since)]
+    until = np.hstack([since[1:], _TOO_FAR])[: len(since)]
     shares = []
     for distance in (since, until):
         cells = (_REACH_OF_DISTANCE * size).take(distance) + uses.row
@@ -145,7 +145,7 @@ def _overlap(uses: _Uses, mass: Floats, rows: WindowRows) -> Floats:
         closes = np.maximum(row - since + reach + 1, opens)
         steps[index] = np.bincount(opens, weight, size + 1) - np.bincount(closes, weight, size + 1)
     shared = np.cumsum(steps[:, :size], axis=1)
-    totals, gap, widths = np.append(0, np.cumsum(mass)), np.arange(size), _WIDTHS[:, None]
+    totals, gap, widths = np.hstack([0, np.cumsum(mass)]), np.arange(size), _WIDTHS[:, None]
     before = totals[:-1] - totals.take(np.maximum(gap - widths, rows.first))
     after = totals.take(np.minimum(gap + widths, rows.end)) - totals[:-1]
     overlap: Floats = shared / np.sqrt((before + 1) * (after + 1))

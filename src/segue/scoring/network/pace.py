@@ -32,7 +32,7 @@ def paced(probabilities: Floats, sentences: Sequence[str], words: Ints, constant
 def _fresh_questions(sentences: Sequence[str], words: Ints) -> Bools:
     rows, totals = np.arange(len(words)), running_total(words)
     asks = np.array(["?" in sentence or "？" in sentence or "؟" in sentence for sentence in sentences])
-    since = np.append(0, np.maximum.accumulate(np.where(asks, rows + 1, 0))[:-1])
+    since = np.hstack([0, np.maximum.accumulate(np.where(asks, rows + 1, 0))[:-1]])
     coming = np.minimum.accumulate(np.where(asks, rows, 2**40)[::-1])[::-1]
     fresh: Bools = (coming - rows < _QUESTION_AHEAD) & (totals[:-1] - totals[since] > _ANSWER_WORDS)
     return fresh

@@ -58,7 +58,7 @@ def in_windows(run: Callable[[Floats], Floats], vectors: Callable[[slice], Float
 def averaged(run: Callable[[Floats], Floats], vectors: Floats, window: int) -> Floats:
     """Run the Transformer over windows that overlap by three quarters, and average its outputs for each sentence."""
     size, window = len(vectors), min(window, len(vectors))
-    starts = np.unique(np.append(np.arange(0, size - window, max(1, window // 4)), size - window))
+    starts = np.unique(np.hstack([np.arange(0, size - window, max(1, window // 4)), size - window]))
     rows = starts[:, None] + np.arange(window)
     found = np.concatenate(
         [run(vectors[rows[first : first + _BATCH_WINDOWS]]) for first in range(0, len(rows), _BATCH_WINDOWS)]
@@ -131,5 +131,5 @@ class Threshold:
     GRID: ClassVar[Mapping[str, Sequence[float]]] = {"threshold": tuple(step / 20 for step in range(1, 20))}
 
     def decide(self, ends: Floats, count: int | None) -> Decision:
-        opens = np.append(0, ends[:-1, 0])
+        opens = np.hstack([0, ends[:-1, 0]])
         return Decision(np.flatnonzero(opens > self.threshold), opens)

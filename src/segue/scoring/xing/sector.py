@@ -25,7 +25,7 @@ class Deviation:
     def decide(self, embeddings: Floats, count: int | None) -> Decision:
         """Find the cuts. Each row of `embeddings` holds the forward LSTM's embedding, then the backward one's."""
         forward, backward = (self._step_distances(half) for half in np.hsplit(embeddings.astype(np.float64), 2))
-        deviation = np.append(0, np.sqrt(forward * backward))
+        deviation = np.hstack([0, np.sqrt(forward * backward)])
         relative = deviation / (deviation[1:].mean() + 1e-12)
         found = peaks(relative)
         return Decision(found[relative[found] > self.cutoff], relative**2 / (relative**2 + 4))

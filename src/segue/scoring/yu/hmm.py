@@ -92,7 +92,7 @@ class OpeningHMM(TopicHMM):
         row = np.hstack([np.where(same, transitions, -np.inf), np.where(same, leaving + start, transitions)])
         usual = opening_prior(self.transitions)
         odds = self.opening * np.log(opens / (1 - opens) * (1 - usual) / usual)
-        model = np.append(start - np.inf, start), np.vstack([row, row]), np.hstack([emissions, emissions + odds])
+        model = np.hstack([start - np.inf, start]), np.vstack([row, row]), np.hstack([emissions, emissions + odds])
         inside, first = np.hsplit(forward_backward(*model)[0], 2)
         return Decision(np.flatnonzero(viterbi(*model) >= len(start))[1:], first.sum(axis=1), inside + first)
 

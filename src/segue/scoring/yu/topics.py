@@ -85,7 +85,7 @@ class TopicFeaturizer:
         transitions = folder.array(TRANSITIONS)
         prior = topic_prior(transitions)
         if self.openings:
-            prior = np.append(prior, opening_prior(transitions))
+            prior = np.hstack([prior, opening_prior(transitions)])
         return vocabulary, prior, model
 
     def __call__(self, passage: Passage) -> Floats:

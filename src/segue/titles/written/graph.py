@@ -68,7 +68,7 @@ class _Builder:
     def add_network(self) -> None:
         shape, words = self.shape, self.base.tensor("embed_tokens")
         rates = shape.rotary_rates()
-        angles = self.node("Mul", "positions", self.constant(np.append(-rates, rates)))
+        angles = self.node("Mul", "positions", self.constant(np.hstack([-rates, rates])))
         cos, sin = self.node("Cos", angles), self.node("Sin", angles)
         x = self.node("Gather", self.constant(words.astype(np.float16)), "ids")
         x = self.node("Cast", x, to=TensorProto.FLOAT)

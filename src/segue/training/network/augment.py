@@ -80,7 +80,7 @@ def run_on(example: Example, sentences: Sequence[str], table: StaticEmbeddings) 
     tokens = table.tokenize([text[a:b] for a, b in pairwise([*starts, len(text)])])
     size = len(starts)
     if example.tokens.context is not None:  # each piece takes the vector of the sentence around its middle
-        middles = (starts + np.append(starts[1:], len(text))) / 2
+        middles = (starts + np.hstack([starts[1:], len(text)])) / 2
         around = np.searchsorted(offsets[1:-1], middles, side="right")
         tokens = replace(tokens, context=example.tokens.context[around])
     tops, minors = np.full(size, UNKNOWN), np.full(size, min(0.0, example.minors.min()))

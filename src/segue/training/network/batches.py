@@ -69,7 +69,7 @@ def collate(examples: Sequence[Example], table: StaticEmbeddings) -> Batch:
 
 
 def _nearby(labels: Bools, bounds: Ints) -> Bools:
-    totals, rows, (first, last) = np.append(0, np.cumsum(labels)), np.arange(len(labels)), bounds.T
+    totals, rows, (first, last) = np.hstack([0, np.cumsum(labels)]), np.arange(len(labels)), bounds.T
     sides = []
     for reach in NEARBY:
         sides.append(totals[rows + 1] > totals[np.maximum(rows - reach, first)])

@@ -40,7 +40,7 @@ class Grammar:
         verb = np.array([self._verb(word) for word in distinct])[places]
         final = np.array([(self._final[w] + 1.5) / (self._uses[w] + 3) for w in distinct])[places]
         noun = content * np.clip(1 - 2 * verb, 0, 1)
-        verbs = np.append(0, np.cumsum(content * np.clip(2 * verb - 0.5, 0, 1)))
+        verbs = np.hstack([0, np.cumsum(content * np.clip(2 * verb - 0.5, 0, 1))])
         first, last = phrases.first, phrases.last
         merits: Floats = (
             np.array([-0.14, 0.0, 0.04, 0.05, 0.04, 0.0])[last - first]

@@ -86,7 +86,7 @@ def _cases(document: LabelledDocument, is_joined: bool, grammar: Grammar, rng: n
         if fit.max() >= _LEAST_FIT:
             fit += merits[low:high]
             order = np.argsort(-fit, kind="stable")
-            rows = np.append(order[: _KEPT // 3], rng.permutation(order[_KEPT // 3 :]))[:_KEPT]
+            rows = np.hstack([order[: _KEPT // 3], rng.permutation(order[_KEPT // 3 :])])[:_KEPT]
             arrays = tokens[low + rows], np.ascontiguousarray(measures[low + rows]), fit[rows].astype(np.float32)
             yield _Case(*map(torch.from_numpy, arrays))
 

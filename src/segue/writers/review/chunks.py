@@ -122,14 +122,14 @@ def _divided(document: Document, starts: Ints) -> Document:
     """Divide a document's sentences so that one begins at each of `starts`, which include the present starts."""
     if len(starts) == len(document):
         return document
-    new_index = np.append(np.searchsorted(starts, document.starts), len(starts))
+    new_index = np.hstack([np.searchsorted(starts, document.starts), len(starts)])
     rows = new_index.tolist()
     speakers = sentence_times = None
     if document.speakers is not None:
         old_index = np.searchsorted(document.starts, starts, side="right") - 1
         speakers = tuple(document.speakers[sentence] for sentence in old_index)
     if document.stamps is not None:
-        sentence_times = times_of(document.stamps, starts, np.append(starts[1:], len(document.text)))
+        sentence_times = times_of(document.stamps, starts, np.hstack([starts[1:], len(document.text)]))
     return replace(
         document,
         starts=starts,
