@@ -1,7 +1,7 @@
 """Compares our titles with the corpora's own, on their true segments.
 
 python benchmarks/titles.py CORPORA [SPLIT]                  the phrases, beside two baselines
-python benchmarks/titles.py CORPORA [SPLIT] --written FILE   written titles, beside the phrases; FILE gets both
+python benchmarks/titles.py CORPORA [SPLIT] --written FILE   writes 100 default chapters to FILE, to be rated
 """
 
 import argparse
@@ -16,6 +16,8 @@ import numpy as np
 from minilm import MiniLM
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
+import segue
+from segue.chapters.sizes import chapter_gains
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.significance import interval, resampled
 from segue.titles import make_titles
@@ -77,38 +79,38 @@ def score_phrases(corpora, split):
 
 
 def sampled_runs(corpora, split):
-    """Yield runs of titled chapters, each from another episode, taking the unfamiliar shows in turn."""
-    rng = random.Random(0)
+    """Yield runs of default chapters, each from another episode, taking the unfamiliar shows in turn."""
+    rng, segmenter = random.Random(0), segue.load("accurate")
     shows = {name: list(read_corpus(corpora / name, split)) for name in UNFAMILIAR}
     for documents in shows.values():
         rng.shuffle(documents)
     for number in range(RUNS):
-        name, runs = UNFAMILIAR[number % len(UNFAMILIAR)], []
-        while not runs:
-            document = shows[name].pop()
-            windows = (range(start, start + RUN_LENGTH) for start in range(len(document.titles) - RUN_LENGTH + 1))
-            runs = [run for run in windows if all(document.titles[index] for index in run)]
-        yield name, document, rng.choice(runs)
+        name, edges = UNFAMILIAR[number % len(UNFAMILIAR)], []
+        while len(edges) <= RUN_LENGTH:
+            labelled = shows[name].pop()
+            document = labelled.document(with_layout=True)
+            gains = chapter_gains(document, segmenter.split(document)._evidence, segmenter._chapter_constants(document))
+            edges = [0, *np.flatnonzero(gains > 0).tolist(), len(document)]
+        start = rng.randrange(len(edges) - RUN_LENGTH)
+        yield f"{name}/{labelled.id}", document, edges, range(start, start + RUN_LENGTH)
 
 
-def score_written(corpora, split, output):
+def write_sample(corpora, split, output):
+    """Write each sampled chapter's text, with its written title and its phrase."""
     rows, seconds = [], 0.0
     bundled_writer()
-    for name, labelled, run in sampled_runs(corpora, split):
-        document, edges = labelled.document(), edges_of(labelled)
+    for name, document, edges, run in sampled_runs(corpora, split):
         phrases = make_titles(document, edges, {})
         others = set(range(len(phrases))) - set(run)
         began = time.process_time()
         written = write_titles(document, edges, ["" if i in others else t for i, t in enumerate(phrases)], others)
         seconds += time.process_time() - began
         for index in run:
-            titles = {"maker": labelled.titles[index], "written": written[index], "phrase": phrases[index]}
-            rows.append({"corpus": name, "id": labelled.id, "chapter": index, **titles})
+            text = " ".join(document.text[document.edges[edges[index]] : document.edges[edges[index + 1]]].split())
+            place = {"episode": name, "chapter": index + 1, "of": len(phrases)}
+            rows.append(place | {"text": text, "written": written[index], "phrase": phrases[index]})
     output.write_text(json.dumps(rows, indent=1), "utf-8")
-    truths, *systems = ([row[field] for row in rows] for field in ("maker", "written", "phrase"))
-    print("| titles | written | phrases | cosine over the phrases', 95% | CPU seconds a title |")
-    print("|---|---|---|---|---|")
-    print(f"| {table_cells(MiniLM(), systems, truths)} | {seconds / len(rows):.1f} |")
+    print(f"{len(rows)} chapters; a written title takes {seconds / len(rows):.1f} seconds of one core")
 
 
 if __name__ == "__main__":
@@ -118,6 +120,6 @@ if __name__ == "__main__":
     parser.add_argument("--written", type=Path, metavar="FILE")
     arguments = parser.parse_args()
     if arguments.written:
-        score_written(arguments.corpora, arguments.split, arguments.written)
+        write_sample(arguments.corpora, arguments.split, arguments.written)
     else:
         score_phrases(arguments.corpora, arguments.split)

@@ -29,10 +29,13 @@ def without_denormals() -> Iterator[None]:
         torch.set_flush_denormal(False)
 
 
-def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
-    """Multiply in 16-bit floats if the device does that itself. Where they are emulated, they are slower than 32."""
+def has_bfloat16(device: torch.device) -> bool:
+    """Say whether the device multiplies 16-bit floats itself. Where they are emulated, they are slower than 32."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16) if native else nullcontext()
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
+    """Multiply in 16-bit floats if the device does that itself."""
+    return torch.autocast(device.type, torch.bfloat16) if has_bfloat16(device) else nullcontext()

@@ -1,15 +1,23 @@
-from segue.titles.written.prompts import make_prompt, term_weights, tidy
+from segue.titles.written.prompts import compare_chapters, make_prompt, tidy
+
+CHAT = "We went on as we do in the garden. " * 40
 
 
 def test_tidying_removes_hesitations_stutters_and_notes():
     assert tidy("Um, I I think, you know, the [laughs]\nslugs won.") == "I think, the slugs won."
 
 
-def test_a_long_chapter_is_its_opening_its_richest_passages_and_its_keywords():
-    chat = "We went on as we do in the garden. " * 40
-    chapters = [chat, f"Hello there. {chat}Slugs eat lettuce, and slugs hide from hedgehogs. {chat}", chat]
-    prompt = make_prompt(chapters[1], term_weights(chapters)[1], 1, 3)
+def test_a_long_chapter_is_its_opening_its_central_sentences_and_its_keywords():
+    chapters = [CHAT, f"Hello there. {CHAT}Slugs eat lettuce, and slugs hide from hedgehogs. {CHAT}", CHAT]
+    prompt = make_prompt(compare_chapters(chapters)[1], 1, 3, words=70)
     assert prompt.startswith("Chapter:\nHello there.")
-    assert "Slugs eat lettuce, and slugs hide from hedgehogs." in prompt
+    assert "... Slugs eat lettuce, and slugs hide from hedgehogs." in prompt
     assert "Slugs" in prompt.partition("Keywords: ")[2]
-    assert len(prompt.split()) < 170
+    assert len(prompt.split()) < 90
+
+
+def test_a_chapter_without_punctuation_is_quoted_in_parts():
+    chat, slugs = "and so we went on as we do " * 40, "slugs hide from hedgehogs " * 30
+    prompt = make_prompt(compare_chapters([f"{chat}{slugs}{chat}", chat])[0], 0, 2, words=100)
+    assert "hedgehogs" in prompt.partition("Keywords: ")[0]
+    assert len(prompt.split()) < 150

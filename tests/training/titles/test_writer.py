@@ -14,7 +14,8 @@ from segue.models.folder import open_folder
 from segue.titles.written import language_model
 from segue.titles.written.base import Base, Shape
 from segue.titles.written.language_model import LanguageModel
-from segue.titles.written.search import Vocabulary, search
+from segue.titles.written.search import search
+from segue.titles.written.vocabulary import Vocabulary
 from segue.titles.written.writer import UPDATES
 from segue.training.titles import writer
 from segue.training.titles.examples import Example
@@ -73,9 +74,11 @@ def test_a_damaged_graph_is_built_again(tmp_path):
 @pytest.mark.usefixtures("reference")
 def test_it_learns_titles_and_writes_only_grounded_ones(tmp_path):
     examples = [Example("aaaaaaaaaaaaaaaa", "Slugs"), Example("zzzzzzzzzzzzzzzz", "Compost")]
-    writer.train_writer(examples, examples, tmp_path / "made", BASE, writer.Settings(steps=70, batch=2, rate=0.02))
+    settings = writer.Settings(steps=70, batch=2, rate=0.02)
+    updates = writer.train_updates(examples, examples, tmp_path / "work", BASE, settings)
+    writer.write_writer(tmp_path / "made", updates, [], BASE, settings)
     model = LanguageModel(BASE, dict(open_folder(tmp_path / "made")[0].array(UPDATES)))
     for prompt, title in examples:
-        found = search(model, prompt, Vocabulary("slugs compost"))
+        found = search(model, prompt, Vocabulary("slugs compost", []))
         assert max(found, key=lambda candidate: candidate.log_probability).text == title
-    assert "Slugs" not in [candidate.text for candidate in search(model, examples[0].prompt, Vocabulary("compost"))]
+    assert "Slugs" not in [candidate.text for candidate in search(model, examples[0].prompt, Vocabulary("compost", []))]

@@ -1,14 +1,21 @@
 """Condenses each chapter into the prompt that the title writer reads, in training and in use alike.
 
-A prompt is the chapter's opening, two later passages that are rich in its own words, and its keywords. The bundled
-updates were trained on exactly these prompts, so a change here, even to the list of words, calls for retraining.
+A prompt is the chapter's opening, its most central sentences, and its keywords. The bundled updates were trained on
+prompts of this form, so a change to the form calls for retraining.
 """
 
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from segue.models.embeddings import unit
+from segue.models.neural import bundled
+from segue.support.arrays import Floats
 
 CUE = "Short chapter title:"  # follows the prompt; the updates apply from here on
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
@@ -31,7 +38,11 @@ COMMON = frozenset(
     which while who whole whom whose why will with within without would yeah yep yes yet you your yours yourself
     """.split()
 )
-_OPENING_WORDS, _PASSAGE_WORDS, _PASSAGES, _KEYWORDS = 85, 32, 2, 8
+_OPENING_WORDS, _KEYWORDS = 40, 8
+# A sentence, as a prompt quotes it, ends at the first full stop, comma or space that comes after so many words.
+_WORDS_TO_STOP, _WORDS_TO_COMMA, _WORDS_TO_SPACE = 8, 20, 32
+_SHARED_MEANING = 0.5  # how much of the whole document's meaning is taken out of a chapter's
+_QUOTED_TERM = 0.4  # what is left of a term's worth once the prompt holds it
 _FILLER = re.compile(
     r"\b(?:u+[hm]+|erm|mm-?hmm|uh-huh|hmm+)\b[,.]? ?|\b(?:you know|i mean|like|yeah), "
     r"|\[[^\[\]]{0,40}\]|\{[^{}]{0,20}\}",
@@ -40,7 +51,13 @@ _FILLER = re.compile(
 _STUTTER = re.compile(r"\b(\w{1,20}(?: \w{1,20})?)(?:,? \1\b)+", re.I)
 _SUFFIXES = ("ations", "ation", "ings", "ing", "ies", "ied", "ed", "es", "s", "e", "y")
 
-TermWeights = Mapping[str, float]
+
+class Chapter(NamedTuple):
+    """A chapter's tidied text, and what sets it apart from the others."""
+
+    text: str
+    weights: Mapping[str, float]  # of its terms: high for those that it uses often and other chapters do not
+    meaning: Floats  # a unit vector
 
 
 def _without_possessive(word: str) -> str:
@@ -79,58 +96,76 @@ def tidy(text: str) -> str:
     return " ".join(_STUTTER.sub(r"\1", text).split())
 
 
-def term_weights(chapters: Sequence[str]) -> list[TermWeights]:
-    """Weigh each chapter's terms by how often it uses them, and by how few other chapters do."""
-    counts = [Counter(map(term, content_words(chapter))) for chapter in chapters]
+def meanings(texts: Sequence[str]) -> Floats:
+    """Give each text's static vector, of unit length."""
+    table = bundled().table
+    return unit(table.sums(table.tokenize(texts)))
+
+
+def compare_chapters(texts: Sequence[str]) -> list[Chapter]:
+    """Find what is particular to each of one document's tidied chapters."""
+    counts = [Counter(map(term, content_words(text))) for text in texts]
     holders = Counter(key for count in counts for key in count)
-    return [
-        {key: math.log(uses + 0.2) * math.log((len(chapters) + 1) / holders[key]) for key, uses in count.items()}
+    weights = [
+        {key: math.log(uses + 0.2) * math.log((len(texts) + 1) / holders[key]) for key, uses in count.items()}
         for count in counts
     ]
+    vectors = meanings(texts)
+    own = unit(vectors - _SHARED_MEANING * unit(vectors.sum(axis=0, keepdims=True)))
+    return list(map(Chapter, texts, weights, own))
 
 
-def heaviest(weights: TermWeights, count: int = _KEYWORDS) -> list[str]:
-    """List a chapter's most distinctive terms, best first."""
-    return sorted(weights, key=weights.__getitem__, reverse=True)[:count]
-
-
-def make_prompt(chapter: str, weights: TermWeights, index: int, count: int) -> str:
-    """Make the prompt for the tidied text of chapter `index` out of `count`."""
+def make_prompt(chapter: Chapter, index: int, count: int, words: int) -> str:
+    """Make the prompt for chapter `index` out of `count`, quoting about so many of its words."""
     heading = "Chapter"
     if index == 0:
         heading = "First chapter"
     elif index == count - 1:
         heading = "Last chapter"
     spellings: dict[str, str] = {}
-    for word, _ in Counter(content_words(chapter)).most_common():
+    for word, _ in Counter(content_words(chapter.text)).most_common():
         spellings.setdefault(term(word), word)
-    keywords = ", ".join(spellings[key] for key in heaviest(weights))
-    return f"{heading}:\n{_digest(chapter, weights)}\n\nKeywords: {keywords}\n\n"
+    heaviest = sorted(chapter.weights, key=chapter.weights.__getitem__, reverse=True)[:_KEYWORDS]
+    return f"{heading}:\n{_digest(chapter, words)}\n\nKeywords: {', '.join(map(spellings.__getitem__, heaviest))}\n\n"
 
 
-def _digest(chapter: str, weights: TermWeights) -> str:
-    words = chapter.split()
-    if len(words) <= _OPENING_WORDS + _PASSAGES * _PASSAGE_WORDS:
-        return chapter
-    word_terms = [terms(word) for word in words]
-    opens_sentence = {start for start in range(1, len(words)) if words[start - 1][-1] in ".?!"}
-    passages = {
-        start: set().union(*word_terms[start : start + _PASSAGE_WORDS])
-        for start in range(_OPENING_WORDS, len(words) - _PASSAGE_WORDS + 1)
-        if start in opens_sentence or start % _PASSAGE_WORDS == 0
-    }
-    remaining = dict(weights)
+def _sentences(text: str) -> Iterator[str]:
+    """Split a text into sentences of even length: short ones are joined, and long or unpunctuated ones are cut."""
+    words: list[str] = []
+    for word in text.split():
+        words.append(word)
+        enough = _WORDS_TO_STOP if word[-1] in ".?!" else _WORDS_TO_COMMA if word[-1] in ",;" else _WORDS_TO_SPACE
+        if len(words) >= enough:
+            yield " ".join(words)
+            words = []
+    if words:
+        yield " ".join(words)
 
-    def richness(start: int) -> float:
-        total = math.fsum(remaining.get(key, 0) ** 2 for key in passages[start])
-        return total if start in opens_sentence else total / 2
 
+def _digest(chapter: Chapter, words: int) -> str:
+    """Quote the opening, then the sentences that are nearest to the chapter's meaning and richest in its terms."""
+    sentences = list(_sentences(chapter.text))
+    lengths = np.array([len(sentence.split()) for sentence in sentences])
+    if lengths.sum() <= words:
+        return chapter.text
+    sentence_terms = list(map(terms, sentences))
+    closeness = _standardised(meanings(sentences) @ chapter.meaning)
+    worth = {key: weight**2 for key, weight in chapter.weights.items()}
     chosen: list[int] = []
-    while passages and len(chosen) < _PASSAGES:
-        best = max(passages, key=richness)
+    while (quoted := lengths[chosen].sum()) < words - _WORDS_TO_STOP:
+        best = len(chosen)
+        if quoted >= _OPENING_WORDS:
+            richness = np.array([math.fsum(worth.get(key, 0) for key in keys) for keys in sentence_terms])
+            scores = closeness + _standardised(richness / np.sqrt(lengths))
+            scores[chosen] = -np.inf
+            best = int(scores.argmax())
         chosen.append(best)
-        for key in passages[best]:  # the next passage should bring other terms
-            remaining[key] = 0.7 * remaining.get(key, 0)
-        passages = {start: keys for start, keys in passages.items() if abs(start - best) >= _PASSAGE_WORDS}
-    parts = [words[:_OPENING_WORDS], *(words[start : start + _PASSAGE_WORDS] for start in sorted(chosen))]
-    return " ... ".join(" ".join(part) for part in parts)
+        worth |= {key: _QUOTED_TERM * chapter.weights.get(key, 0) ** 2 for key in sentence_terms[best]}
+    return " ".join(
+        sentences[row] if row == 0 or row - 1 in chosen else f"... {sentences[row]}" for row in sorted(chosen)
+    )
+
+
+def _standardised(values: Floats) -> Floats:
+    scaled: Floats = (values - values.mean()) / (values.std() + 1e-9)
+    return scaled

@@ -1,28 +1,16 @@
-"""Beam search for the likeliest titles that name nothing outside their chapter."""
+"""Beam search for the likeliest titles that a `Vocabulary` allows."""
 
-import re
-from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
 from segue.titles.written.language_model import LanguageModel
-from segue.titles.written.prompts import COMMON, CUE, WORD, root
+from segue.titles.written.prompts import CUE
+from segue.titles.written.vocabulary import Vocabulary
 
-# Words that frame a subject without naming one, and so need not occur in the chapter.
-FRAMING = frozenset(
-    """
-    introduction intro introducing welcome overview background closing wrapping wrap final thoughts conclusion summary
-    recap discussion advice tips future role benefits challenges comparing comparison explained understanding basics
-    origins history story demo exercise questions update updates importance impact problem problems work works started
-    difference differences pros cons use cases plans lessons journey choosing building finding handling dealing managing
-    """.split()
-)
-_FREE = (COMMON | FRAMING) - {"two", "three"}
 _BEAMS, _BRANCHES = 6, 24  # unfinished titles that are kept, and next tokens that are tried for each
 _MOST_TOKENS = 18
 _HOPELESS = 4.0  # the search ends when every unfinished title is this far below the best, in log probability
-_CHARACTERS = re.compile(r" [^\W_][\w ,?'’&/:.+#\ufffd-]*")
 
 
 class Candidate(NamedTuple):
@@ -34,32 +22,6 @@ class _Beam(NamedTuple):
     ids: tuple[int, ...]
     log_probability: float
     parent: int  # its row among the beams of the step before
-
-
-class Vocabulary:
-    """The words that a chapter's title may use: its own in any inflection, common words and framing words."""
-
-    def __init__(self, chapter: str) -> None:
-        words = {word.replace("’", "'") for word in WORD.findall(chapter.lower())} | _FREE
-        self._words = sorted(words)
-        self._roots = set(map(root, words))
-
-    def allows(self, title: str, finished: bool) -> bool:
-        """Check every word of a title. In an unfinished one, the last word need only begin an allowed word."""
-        title = title.lower().replace("’", "'")
-        if title == " ":  # a number is spelt as a space and then its digits
-            return not finished
-        if not _CHARACTERS.fullmatch(title) or "\ufffd" in (title if finished else title[:-1]):
-            return False
-        title = title.removesuffix("\ufffd")
-        words = WORD.findall(title)
-        if not finished and title.endswith(words[-1]) and self._begins_a_word(words[-1]):
-            words.pop()
-        return all(root(word) in self._roots for word in words)
-
-    def _begins_a_word(self, beginning: str) -> bool:
-        place = bisect_left(self._words, beginning)
-        return place < len(self._words) and self._words[place].startswith(beginning)
 
 
 def search(model: LanguageModel, prompt: str, vocabulary: Vocabulary) -> list[Candidate]:

@@ -17,15 +17,18 @@ from segue.titles.casing import capitalise, is_all_capitals, title_case
 from segue.titles.extracted import repeats, title_stems
 from segue.titles.written.base import SMOLLM2
 from segue.titles.written.language_model import LanguageModel
-from segue.titles.written.prompts import content_words, make_prompt, term, term_weights, tidy
-from segue.titles.written.search import Candidate, Vocabulary, search
+from segue.titles.written.prompts import Chapter, compare_chapters, content_words, make_prompt, meanings, term, tidy
+from segue.titles.written.search import Candidate, search
+from segue.titles.written.vocabulary import Vocabulary
 
-METHOD, UPDATES = "title-writer", "updates.npz"
+METHOD, UPDATES, WORDS = "title-writer", "updates.npz", "words.json"
+_QUOTED_WORDS = 280  # of a chapter, in its prompt
 _FEWEST_WORDS = 20  # a shorter segment keeps its phrase
 _LONGEST_WORD = 40  # characters; this bounds the prompt, which is measured in words
 _LONGEST_TITLE = 70  # characters
-_WORD_BONUS, _SPOKEN_COST = 0.15, 3.0  # in log probability; tuned on the dev splits of unfamiliar shows
-_SPOKEN = re.compile(r"\b(?:I|me|my|we|our|us|you|your|it|this|that|is|are|was)\b|'(?:re|ve|m)\b", re.I)
+# In log probability. These were tuned on the dev splits of unfamiliar shows.
+_WORD_BONUS, _CLOSENESS_BONUS, _SPOKEN_COST = 0.15, 8.0, 3.0
+_SPOKEN = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e|[Oo]ur|us|[Yy]ou|[Yy]our)\b")  # but not "US"
 
 
 @cache
@@ -33,6 +36,13 @@ def bundled_writer() -> LanguageModel:
     """Load SmolLM2 with the bundled updates, once for each process."""
     folder, _ = open_folder(BUNDLED / METHOD)
     return LanguageModel(SMOLLM2, dict(folder.array(UPDATES)))
+
+
+@cache
+def ordinary_words() -> list[str]:
+    """Load the words that any title may use."""
+    words: list[str] = open_folder(BUNDLED / METHOD)[0].json(WORDS)
+    return words
 
 
 def write_titles(document: Document, edges: Sequence[int], ours: Sequence[str], kept: Collection[int]) -> list[str]:
@@ -48,13 +58,12 @@ def write_titles(document: Document, edges: Sequence[int], ours: Sequence[str], 
     titles = [title if index in kept else "" for index, title in enumerate(ours)]
     with progress_bar("Writing titles", "titles", len(ours)) as advance:
         for start, texts in prose_blocks(document, edges):
-            chapters = list(map(_readable, texts))
-            for index, (text, chapter, weights) in enumerate(
-                zip(texts, chapters, term_weights(chapters), strict=True), start
-            ):
-                if index not in kept and len(chapter.split()) >= _FEWEST_WORDS:
-                    found = search(model, make_prompt(chapter, weights, index, len(ours)), Vocabulary(chapter))
-                    title = _first_new(rank(found), titles, index)
+            chapters = compare_chapters(list(map(_readable, texts)))
+            for index, (text, chapter) in enumerate(zip(texts, chapters, strict=True), start):
+                if index not in kept and len(chapter.text.split()) >= _FEWEST_WORDS:
+                    prompt = make_prompt(chapter, index, len(ours), _QUOTED_WORDS)
+                    found = search(model, prompt, Vocabulary(chapter.text, ordinary_words()))
+                    title = _first_new(rank(found, chapter), titles, index)
                     titles[index] = title_case(title, ENGLISH) if is_all_capitals(text) else title
                 advance(1)
     return _with_fallbacks(document, edges, titles)
@@ -65,16 +74,17 @@ def _readable(text: str) -> str:
     return tidy(" ".join(word for word in without_surrogates(text).split() if len(word) <= _LONGEST_WORD))
 
 
-def rank(candidates: Iterable[Candidate]) -> list[str]:
+def rank(candidates: Iterable[Candidate], chapter: Chapter) -> list[str]:
     """Order the well-formed candidates, best first.
 
-    Probability alone favours the shortest title, so a title also earns a little for each word. One that reads like a
-    spoken sentence, and not like a heading, loses.
+    Probability alone favours short titles that would suit any chapter. So a title also earns a little for each word,
+    and for its closeness to the whole chapter's meaning. One that reads like speech, and not like a heading, loses.
     """
 
     def score(candidate: Candidate) -> float:
-        cost = _SPOKEN_COST if _SPOKEN.search(candidate.text) else 0.0
-        return candidate.log_probability + _WORD_BONUS * len(candidate.text.split()) - cost
+        closeness = float(meanings([candidate.text])[0] @ chapter.meaning)
+        bonus = _WORD_BONUS * len(candidate.text.split()) + _CLOSENESS_BONUS * closeness
+        return candidate.log_probability + bonus - _SPOKEN_COST * bool(_SPOKEN.search(candidate.text))
 
     fit = [candidate for candidate in candidates if _is_well_formed(candidate.text)]
     return [capitalise(candidate.text) for candidate in sorted(fit, key=score, reverse=True)]

@@ -15,7 +15,7 @@ from segue.evaluation.corpora import read_corpus
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.embeddings import StaticEmbeddings, unit
 from segue.models.neural import bundled
-from segue.support.arrays import Floats
+from segue.support.arrays import Bools, Floats
 from segue.titles.measures import MEASURES, measure
 from segue.titles.phrases import Phrases
 from segue.titles.ranker import PLACES, context
@@ -48,7 +48,7 @@ def _fits(phrases: Phrases, rows: slice, titles: Words, title: int) -> Floats:
     span = slice(first[0], last.max() + 1)
     wanted = titles.content & (titles.segment == title)
 
-    def total(values: Floats) -> Floats:
+    def total(values: Floats | Bools) -> Floats:
         totals = np.cumsum(values.T * words.content[span], axis=-1, dtype=np.float32).T
         totals = np.concatenate([0 * totals[:1], totals])
         summed: Floats = totals[last + 1 - first[0]] - totals[first - first[0]]

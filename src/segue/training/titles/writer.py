@@ -9,7 +9,7 @@ import logging
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,26 +17,29 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from segue.evaluation.corpora import read_corpus
 from segue.models.downloads import download
 from segue.models.folder import write_folder
 from segue.support.arrays import Floats
 from segue.titles.written.base import SMOLLM2, Base, BaseWeights
 from segue.titles.written.language_model import LanguageModel
 from segue.titles.written.prompts import CUE
-from segue.titles.written.writer import METHOD, UPDATES
+from segue.titles.written.writer import METHOD, UPDATES, WORDS
+from segue.training.devices import has_bfloat16
 from segue.training.loop import Plan, fit
 from segue.training.titles.examples import SOURCES, Example, read_examples
 from segue.training.titles.network import WriterNetwork
+from segue.training.titles.ordinary_words import WORD_SOURCES, ordinary_words
 
-_DEV_SOURCES = {"changelog": 16, "talks-bitcoin": 16}
+_DEV_SOURCES = {"chaptered-conversations": 16, "chaptered-talks": 16}
 
 
 class Settings(NamedTuple):
-    """The defaults made the bundled updates."""
+    """The defaults made the bundled updates, in bfloat16."""
 
-    steps: int = 200
-    batch: int = 5
-    rank: int = 4
+    steps: int = 190
+    batch: int = 8
+    rank: int = 6
     rate: float = 1e-3
     warm_up: int = 10  # steps
     bfloat16: bool = False  # a third quicker on a processor that has this type, and far slower on one that lacks it
@@ -56,10 +59,10 @@ def title_loss(network: WriterNetwork, reader: LanguageModel, examples: Sequence
     return torch.nn.functional.cross_entropy(logits, torch.tensor(wanted))
 
 
-def train_writer(
-    train: Sequence[Example], dev: Sequence[Example], output: Path, base: Base, settings: Settings
-) -> None:
-    """Train on the examples in their order, and write a model folder. `dev` is only reported on."""
+def train_updates(
+    train: Sequence[Example], dev: Sequence[Example], work: Path, base: Base, settings: Settings
+) -> dict[str, Floats]:
+    """Train on the examples in their order, with a checkpoint in the folder `work`. `dev` is only reported on."""
     torch.manual_seed(0)
     reader = LanguageModel(base, {})
     weights = BaseWeights(download(base.weights, "train later"))
@@ -74,25 +77,27 @@ def train_writer(
             return {"loss": title_loss(network, reader, dev).item()}
 
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0, fused=True)
-    work = output / "unfinished"
     work.mkdir(parents=True, exist_ok=True)
     fit(network, Plan(settings.steps, settings.steps, 0, optimizer, settings.rate_at, losses, on_dev), work)
-    write_updates(output, {name: values.numpy() for name, values in network.state_dict().items()}, base, settings)
-    shutil.rmtree(work)
+    return {name: values.numpy() for name, values in network.state_dict().items()}
 
 
-def write_updates(output: Path, updates: dict[str, Floats], base: Base, settings: Settings) -> None:
-    """Write the updates, in 16 bits, as a model folder."""
+def write_writer(output: Path, updates: dict[str, Floats], words: list[str], base: Base, settings: Settings) -> None:
+    """Write the updates, in 16 bits, and the ordinary words as a model folder."""
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **{name: values.astype(np.float16) for name, values in updates.items()})
     training = {"base": base.weights.repository, "revision": base.weights.revision, **settings._asdict()}
-    write_folder(output, f"{METHOD}-1", METHOD, {UPDATES: archive.getvalue()}, training=training)
+    write_folder(output, f"{METHOD}-2", METHOD, {UPDATES: archive.getvalue(), WORDS: words}, training=training)
 
 
 def main(corpora: Path, output: Path) -> None:
     """Train with the default settings on the corpora that may be shipped."""
     train, dev = read_examples(corpora, "train", SOURCES), read_examples(corpora, "dev", _DEV_SOURCES)
-    train_writer(train, dev, output, SMOLLM2, Settings())
+    documents = (read_corpus(corpora / name, "train")[:most] for name, most in WORD_SOURCES.items())
+    words = ordinary_words(document.sentences for document in chain.from_iterable(documents))
+    work, settings = output / "unfinished", Settings(bfloat16=has_bfloat16(torch.device("cpu")))
+    write_writer(output, train_updates(train, dev, work, SMOLLM2, settings), words, SMOLLM2, settings)
+    shutil.rmtree(work)
 
 
 if __name__ == "__main__":
