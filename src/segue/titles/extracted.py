@@ -15,7 +15,6 @@ from segue.titles.ranker import Ranker
 from segue.titles.words import stem
 
 _TRIED = 40  # phrases, in search of one that repeats no other title
-_FLAW_WEIGHT = 0.5  # the ranker has learnt the rest of what a flaw costs
 _TWO_SUBJECTS = 1500  # characters; a longer English segment may be titled "This and that"
 _RUNNER_UP = 2.0  # the second subject must score within this of the first
 _TOGETHER = 15  # words; the two subjects must somewhere come this close to each other
@@ -44,7 +43,7 @@ def fill_titles(titles: list[str | None], texts: Sequence[str], start: int, lang
     """Replace each None among the titles of the segments with these texts, the first of which has index `start`."""
     in_capitals = [is_all_capitals(text) for text in texts]
     phrases = Phrases([text.lower() if upper else text for text, upper in zip(texts, in_capitals, strict=True)], lang)
-    scores = _ranker().scores(phrases) - _FLAW_WEIGHT * phrases.flaws
+    scores = _ranker().scores(phrases)
     used = {title_stems(title) for title in titles[start : start + len(texts)] if title}
 
     for offset, (low, high) in enumerate(pairwise(phrases.segment_edges)):

@@ -54,10 +54,10 @@ def subject_bonus(measures: Floats) -> Floats:
     """Favour a phrase that recurs, far apart, and is close to its segment's meaning. One word is seldom enough.
 
     The ranker is trained to share words with real titles, which a phrase said in passing may also do. These weights
-    were fitted to model-labelled ratings of titles for the dev splits of unfamiliar shows.
+    were tuned on the dev splits.
     """
-    recurs = (measures[_USES] > 0) + 0.8 * measures[_REACH]
-    bonus: Floats = recurs + 2.5 * measures[_CLOSENESS] - 2 * measures[_IS_ONE_WORD]
+    recurs = 0.4 * (measures[_USES] > 0) + 0.32 * measures[_REACH]
+    bonus: Floats = recurs + measures[_CLOSENESS] - 0.8 * measures[_IS_ONE_WORD]
     return bonus
 
 

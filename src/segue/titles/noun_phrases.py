@@ -10,7 +10,7 @@ from segue.text.languages import ENGLISH
 from segue.titles.lexicon import WordClass
 from segue.titles.words import Words
 
-# What each flaw takes from the ranker's score.
+# What each flaw costs. The ranker reads their sum.
 UNGRAMMATICAL, INCOMPLETE, WEAK = 8.0, 3.0, 1.5
 
 _VAGUE_FOREIGN_NOUNS = frozenset(
