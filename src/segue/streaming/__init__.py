@@ -25,7 +25,7 @@ __all__ = ["LOOKAHEAD", "MAX_DELAY", "Stream", "StreamOptions"]
 # The window keeps this much before the look-ahead, or the whole open segment if that is longer.
 _CONTEXT_SENTENCES, _CONTEXT_CHARACTERS = 96, 100_000
 _DRIFT = 3  # sentences by which a cut may move from one reading of the window to the next
-_ENOUGH_LAG = 10  # sentences; the network gains little from seeing further past a cut
+_ENOUGH_LAG = 9  # sentences; the network gains little from seeing further past a cut
 _MAX_CHANNELS = 1000
 
 Item = TypeVar("Item")
@@ -86,7 +86,7 @@ class _Channel:
         self._lookahead, max_delay, limits = stream.options
         self._limits = limits.changed(granularity=None)
         # The fewest sentences that follow a final cut, and the number that arrive between two readings.
-        self._lag = max(self._lookahead // 3, min(_ENOUGH_LAG, self._lookahead * 5 // 8 - 1))
+        self._lag = max(self._lookahead // 4, min(_ENOUGH_LAG, self._lookahead * 5 // 8 - 1))
         step = self._lookahead - self._lag - max(2, self._lookahead // 16)
         self._window: TextWindow | CaptionWindow
         if is_timed:
