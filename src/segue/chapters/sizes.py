@@ -62,8 +62,9 @@ def chapter_gains(document: Document, evidence: Evidence, constants: ChapterCons
 def expected_count(words: int, method_count: float, constants: ChapterConstants) -> float:
     """Blend the number of topics that the method sees with the number of chapters that is usual at this length."""
     growth = constants.count_growth if words > _USUAL_WORDS else constants.short_growth
-    usual = constants.usual_count * (words / _USUAL_WORDS) ** growth
-    usual = min(usual, max(method_count, words / constants.fewest_words))
+    most = words / constants.fewest_words
+    usual = max(constants.usual_count * (words / _USUAL_WORDS) ** growth, min(constants.least_count, most))
+    usual = min(usual, max(method_count, most))
     return max(1.0, float(method_count ** (1 - constants.prior_weight) * usual**constants.prior_weight))
 
 

@@ -36,6 +36,7 @@ class ChapterConstants(NamedTuple):
     usual_count: float = 11.0  # chapters in a recording of 8,000 words
     count_growth: float = 0.3  # the usual count grows with this power of the length
     short_growth: float = 0.3  # and with this power in a recording of under 8,000 words
+    least_count: float = 0.0  # it is at least this, if there are words enough
     prior_weight: float = 0.85  # 0 keeps the method's count and 1 takes the usual count; between, a geometric mean
     fewest_words: float = 120  # the usual count never asks for a shorter average chapter than this
     exact_share: float = 0.25  # the part of a cut's chance that comes from its own sentence, not from those near it

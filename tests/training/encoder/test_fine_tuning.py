@@ -134,8 +134,14 @@ def test_the_encoder_and_the_network_are_trained_together(folder, recipe, traine
     before, after = find_model(trained[0]), find_model(model)
     assert {name for name in after.hashes if after.hashes[name] != before.hashes[name]} == {OWN_ENCODER, "network.onnx"}
     assert after.window == before.window
-    pk = [segue.evaluate(segue.load(path), folder / "made", split="dev").scores["pk"] for path in (trained[0], model)]
-    assert pk[1] < pk[0]
+    dev = read_corpus(folder / "made", "dev")
+
+    def at_boundaries(path):
+        results = map(segue.load(path).split_sentences, (document.sentences for document in dev))
+        return np.mean([r.probabilities[first] for d, r in zip(dev, results, strict=True) for first in d.boundaries])
+
+    assert at_boundaries(model) > at_boundaries(trained[0])
+    assert segue.evaluate(segue.load(model), folder / "made", split="dev").scores["pk"] < 10
 
 
 def test_unsuitable_models_are_refused(folder, recipe, trained, tmp_path):

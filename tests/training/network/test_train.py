@@ -14,9 +14,10 @@ from segue.models.neural import find_model
 from segue.training.network import run
 from segue.training.network.batches import collate
 from segue.training.network.convolutional import ConvolutionalNetwork
+from segue.training.network.export import from_onnx
 from segue.training.network.levels import guessed_tops
 from segue.training.network.sources import tokenized_source
-from segue.training.recipe import Source
+from segue.training.recipe import NetworkRecipe, Source
 from segue.training.settings import load_recipe
 
 
@@ -112,6 +113,18 @@ def test_every_stage_of_a_bundled_recipe_is_valid(name):
         assert recipe.method == "convolutional"
         assert find_model(recipe.start or recipe.transfer or "fast").method == "convolutional"
         name = recipe.after
+
+
+def test_the_weights_go_part_of_the_way_back_to_their_start(folder, tiny, tmp_path):
+    def trained(share):
+        settings = {"schedule.steps": 3, "schedule.keep_start": share}
+        output, recipe = tmp_path / str(share), folder / "tiny.toml"
+        segue.train(folder, output=output, recipe=recipe, from_model=tiny[0].path, settings=settings)
+        return from_onnx(find_model(output), NetworkRecipe()).combine.weight
+
+    start, end = tiny[1].combine.weight, trained(0.0)
+    assert not torch.allclose(start, end)
+    torch.testing.assert_close(trained(0.25), 0.25 * start + 0.75 * end)
 
 
 def test_a_recipe_runs_after_another(folder, tiny, tmp_path):
