@@ -44,6 +44,8 @@ def fill_titles(titles: list[str | None], texts: Sequence[str], start: int, lang
     in_capitals = [is_all_capitals(text) for text in texts]
     phrases = Phrases([text.lower() if upper else text for text, upper in zip(texts, in_capitals, strict=True)], lang)
     scores = _ranker().scores(phrases)
+    if lang != ENGLISH:  # the ranker has seen too few titles in these languages to learn what a flaw costs
+        scores -= phrases.flaws
     used = {title_stems(title) for title in titles[start : start + len(texts)] if title}
 
     for offset, (low, high) in enumerate(pairwise(phrases.segment_edges)):

@@ -22,7 +22,8 @@ _WORDS = {
         allem allen aller jede jeder jeden jedem jedes kein keine keinen keinem keiner viel viele vielen mehr wenig
         weniger paar andere anderen anderer anderes anders solche solchen manche einige beide beiden diesen diesem dies
         mein meine meinen meinem meiner dein deine deinen deinem deiner seinen seinem seiner ihren ihrem ihrer unser
-        unsere unseren unserem unserer euer eure euren was wer wen wem wo wann warum wieso welche welcher welchen
+        unsere unseren unserem unserer euer eure euren
+        eurer eurem meiste meisten was wer wen wem wo wann warum wieso welche welcher welchen
         welches welchem bin bist seid warst wäre wären gewesen habe hab hast habt hattest hatten hätte hätten gehabt
         werde wirst werdet würde würdest würden worden kannst könnt konnte konnten könnte könnten muss musst müssen
         musste müsste soll sollst sollen sollte sollten will willst wollen wollte möchte möchten darf mag
