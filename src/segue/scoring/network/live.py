@@ -57,7 +57,7 @@ class LiveScorer(NeuralScorer):
         new = replace(passage, sentences=sentences[first:], paragraphs=passage.paragraphs[:0], speakers=None)
         tokens = next(self._tokenized([new]))[0].span(known - first, len(sentences) - first)
         opens = Layout.of(len(sentences), passage.paragraphs).opens[known:]
-        speakers = list(passage.speakers[known:]) if passage.speakers else [None] * len(tokens)
+        speakers = list((passage.speakers or [None] * len(sentences))[known:])
         read = _Read(tokens, opens, speakers, np.zeros((0, 0)))
         if self._read is not None and known:
             end = len(self._read.tokens) - len(self._sentences) + dropped + known
