@@ -28,10 +28,14 @@ what that stretch is about, so that a listener could choose it from a list. Use 
 nothing that the stretch does not; no colons, puns or quotation marks. Write a line for each chapter, \
 N|strength|Title, starting with sentence {first}, and nothing else."""
 _WHOLE = "a transcript or a text, with a number before each sentence"
+# A model that sees only a part publishes too many chapters in it, unless it is told the scale of the whole.
 _PART = (
     "sentences {first} to {last} of a transcript or a text that has {size}, with a number before each. Judge the "
-    "strength of a change against the whole, of which this is about {share}%"
+    "strength of a change against the whole. Publishers give a recording of this length about {usual} chapters of "
+    "strength 1 or 2 in all, which makes about {share} in this part"
 )
+# Publishers choose about this many chapters for so many bytes of speech, and the count grows with this power of that.
+_USUAL_COUNT, _USUAL_SIZE, _COUNT_GROWTH = 11, 46_000, 0.3
 _CHAPTER_LINE = re.compile(r"(\d{1,9}) ?\| ?([123]) ?\| ?(.*)")
 # The next window starts at the last chapter that begins between these shares of a window. The model thus reads that
 # chapter again with what follows, and no cut is taken from a window's end, where the model could not see ahead.
@@ -73,7 +77,9 @@ def _read_window(
     while True:
         end = max(first + 1, bisect_right(totals, totals[first] + size) - 1)
         shown = totals[end] - totals[first]
-        subject = _PART.format(first=first, last=end - 1, size=len(lines), share=max(1, 100 * shown // totals[-1]))
+        usual = _USUAL_COUNT * (totals[-1] / _USUAL_SIZE) ** _COUNT_GROWTH
+        share = max(1, round(usual * shown / totals[-1]))
+        subject = _PART.format(first=first, last=end - 1, size=len(lines), usual=round(usual), share=share)
         prompt = prompts.prompt(
             asker.server, _WHOLE if shown == totals[-1] else subject, lines[first:end], _TASK.format(first=first)
         )
