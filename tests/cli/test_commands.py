@@ -1,9 +1,9 @@
 import re
 
+from segue.batch.formats import SPLIT_FORMATS
 from segue.cli.commands import app
 from segue.readers.formats import FORMAT_NAMES
 from segue.scoring.methods import model_names
-from segue.writers.formats import format_names
 
 
 def test_help_loads_no_numpy(python):
@@ -24,4 +24,4 @@ def test_help_lists_what_the_tables_hold(cli):
     shown = re.sub(r"\s", "", cli("split", "--help")[1])
     assert ",".join(FORMAT_NAMES) in shown
     assert ",".join(model_names()) in shown
-    assert "|".join(format_names(timed=False)) in shown
+    assert "|".join(SPLIT_FORMATS) in shown

@@ -90,7 +90,7 @@ def test_retries_end(server):
     [
         (error(401, "The key secret is wrong"), f"The key … is wrong'; check the key in {KEY_VARIABLE}"),
         ((404, {"error": "model not found"}), "'model not found'; check the address"),
-        (error(429, "Daily limit", ("Retry-After", 3600)), "Daily limit'; check your credit"),
+        (error(402, "No credit"), "No credit'; check your credit"),
         ((307, b"", ("Location", "/elsewhere")), "answered 307"),
     ],
 )

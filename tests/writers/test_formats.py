@@ -4,13 +4,14 @@ import math
 import pytest
 
 import segue
+from segue.results.notes import Notes
 from segue.writers import formats
 from segue.writers.records import json_line
 
 
 @pytest.mark.parametrize("row", formats.OUTPUT_FORMATS, ids=lambda row: row.name)
 def test_a_format_needs_times_exactly_if_its_row_says_so(row, segmenter, article):
-    untimed = segmenter.split(article)
+    untimed = segmenter.split(article)._copy(notes=Notes(minutes=()))
     if row.needs_times:
         for refuse in (untimed.format, lambda name: formats.check_document(name, untimed.document)):
             with pytest.raises(segue.InputError, match="need times"):

@@ -129,7 +129,7 @@ def asking(server: Server, step: str, unit: str, total: int) -> Iterator[tuple[A
     """Give an asker for one step, with the function that advances the step's progress bar."""
     asker = Asker(server)
     try:
-        with progress_bar(step, unit, total, delay=0) as advance:
+        with progress_bar(step, unit, total, at_once=True) as advance:
             yield asker, advance
     finally:
         asker.close()

@@ -17,9 +17,12 @@ def hide_progress_bars() -> None:
 
 @contextmanager
 def progress_bar(
-    description: str, unit: str, total: float | None = None, done: float = 0, delay: float = _DELAY_SECONDS
+    description: str, unit: str, total: float | None = None, done: float = 0, at_once: bool = False
 ) -> Iterator[Callable[[float], object]]:
-    """Show a bar while the block runs, and give the function that advances it by some number of units."""
+    """Show a bar while the block runs, and give the function that advances it by some number of units.
+
+    The bar appears `at_once` for work whose first step may be long, and otherwise after a second.
+    """
     if _hidden or sys.stderr is None or not sys.stderr.isatty():
         yield lambda amount: None
         return
@@ -27,7 +30,13 @@ def progress_bar(
 
     tqdm.monitor_interval = 0  # its monitor is a thread, and a process with threads cannot fork its workers
     with tqdm(
-        desc=description, miniters=0, unit=f" {unit}", total=total, initial=done, delay=delay, leave=False
+        desc=description,
+        miniters=0,
+        unit=f" {unit}",
+        total=total,
+        initial=done,
+        delay=0 if at_once else _DELAY_SECONDS,
+        leave=False,
     ) as bar:
         yield bar.update
 
