@@ -17,12 +17,14 @@ import os
 import tempfile
 import threading
 from collections import defaultdict
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
 
 import segue
+from segue.chapters.sizes import chapter_gains
 from segue.chunks.counting import counter_for
 from segue.evaluation.corpora import read_corpus
 from segue.evaluation.metrics import scores, tally
@@ -79,18 +81,32 @@ def episodes(corpora):
     return {show: [d for d in read_corpus(corpora / show, "dev") if d.id in names] for show, names in named.items()}
 
 
+def print_row(name, shows, cuts_of):
+    """Print the mean over the shows of Pk, F1 within 50 words and the count ratio."""
+    rows = []
+    for labelled in shows.values():
+        counts = [
+            tally(episode.boundaries, cuts_of(episode), episode.document(False).word_totals) for episode in labelled
+        ]
+        pooled = scores(np.sum(counts, axis=0))
+        rows.append([pooled["pk"], pooled["f1_50"], pooled["count_ratio"]])
+    print("| {} | {:.1f} | {:.1f} | {:.2f} |".format(name, *np.mean(rows, axis=0)))
+
+
+def offline_chapters(model, episode):
+    segmenter, document = segue.load(model), episode.document(False)
+    gains = chapter_gains(document, segmenter.split(document)._evidence, segmenter._chapter_constants(document))
+    return np.flatnonzero(gains > 0).tolist()
+
+
 def report(shows, results):
-    print("| granularity | Pk | F1 ±50 words | count ratio |\n|---|---|---|---|")
-    for granularity in ("coarse", "normal", "fine"):
-        rows = []
-        for labelled in shows.values():
-            cut = [results[episode.id].recut(granularity=granularity) for episode in labelled]
-            counts = [
-                tally(e.boundaries, r.boundaries, r.document.word_totals) for e, r in zip(labelled, cut, strict=True)
-            ]
-            pooled = scores(np.sum(counts, axis=0))
-            rows.append([pooled["pk"], pooled["f1_50"], pooled["count_ratio"]])
-        print("| {} | {:.1f} | {:.1f} | {:.2f} |".format(granularity, *np.mean(rows, axis=0)))
+    print("| chapters | Pk | F1 ±50 words | count ratio |\n|---|---|---|---|")
+    for model in ("fast", "accurate"):
+        print_row(f"`{model}`", shows, partial(offline_chapters, model))
+    for size in ("coarse", "normal", "fine"):
+        print_row(
+            f"`llm`, {size}", shows, lambda episode, size=size: results[episode.id].recut(granularity=size).boundaries
+        )
     near = defaultdict(list)
     for episode in (episode for labelled in shows.values() for episode in labelled):
         result = results[episode.id].recut(granularity="fine")
