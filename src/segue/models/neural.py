@@ -33,7 +33,7 @@ class NeuralFolder(ModelFolder):
     chapters: ChapterConstants
 
     @property
-    def constants(self) -> dict[str, dict[str, float]]:
+    def constants(self) -> dict[str, Any]:
         """The constants as a config holds them."""
         return {"decision": self.decision._asdict(), "chapters": self.chapters._asdict()}
 

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import torch
@@ -74,7 +75,7 @@ class JointModel(nn.Module):
         """The `context` of each window's tokens holds its title vectors, as `_with_titles` leaves them."""
         tokens = Tokens.join([window.tokens for window in windows])
         descriptions = self._describe(for_encoder(tokens))
-        topics, features, logits = descriptions.split([TOPIC_WIDTH, FEATURES, len(TASKS)], dim=1)
+        topics, features, logits = torch.split(descriptions, [TOPIC_WIDTH, FEATURES, len(TASKS)], dim=1)
         batch = self._batch(windows, descriptions)
         # The encoder's columns are the last ones. They are put in again as tensors, so that gradients reach it.
         batch = batch._replace(
@@ -136,7 +137,7 @@ def _plan(model: JointModel, train: Sequence[TrainingSource], dev: Sequence[Trai
     sampler = BatchSampler(train, model.table, recipe)
     dev_sampler = BatchSampler(dev, model.table, replace(recipe, augmentation=NO_AUGMENTATION))
     encoder_weights = [parameter for parameter in model.encoder.parameters() if parameter.requires_grad]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": list(model.network.parameters())},
         {"params": encoder_weights, "rate_factor": recipe.fine_tuning.rate_factor},
     ]

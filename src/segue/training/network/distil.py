@@ -41,7 +41,7 @@ def distil(recipe: TableRecipe, samples: Mapping[str, Sequence[str]], seed: int)
         kept = list(range(len(model["vocab"])))
         vectors = _embedded(encoder, original, kept, recipe.width)
         # An English teacher knows few Chinese characters. The others get random directions, which say only
-        # whether two passages use the same characters.
+        # whether two texts use the same characters.
         for character in _cjk_characters(sentence for sample in samples.values() for sentence in sample):
             model["vocab"].setdefault(character, len(model["vocab"]))
         added = np.random.default_rng(seed).standard_normal((len(model["vocab"]) - len(vectors), vectors.shape[1]))
