@@ -32,8 +32,8 @@ def without_denormals() -> Iterator[None]:
 def has_bfloat16(device: torch.device) -> bool:
     """Say whether the device multiplies 16-bit floats itself. Where they are emulated, they are slower than 32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
