@@ -54,8 +54,7 @@ def test_embed_text_is_printed_where_it_differs(cli, tmp_path):
 def test_records_pass_their_fields_through(cli, tmp_path, encoding):
     records = ['{"id": 7, "body": "Tea é.", "url": {"a": 1}}', "", "{broken", '{"other": 1}', '{"body": "Last."}']
     (tmp_path / "in.data").write_text("\r\n".join(records), encoding)
-    named = ["--encoding", encoding] if encoding == "utf-16" else []
-    code, out, err = cli("chunk", tmp_path / "in.data", "--text-field", "body", *named)
+    code, out, err = cli("chunk", tmp_path / "in.data", "--text-field", "body")
     first, broken, _, last = lines(out)
     assert "is not valid JSON" in broken["error"]
     assert (first["text"], first["record_id"], first["url"], last["text"]) == ("Tea é.", 7, {"a": 1}, "Last.")

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -238,15 +239,19 @@ def _is_private(path: str) -> bool:
 
 
 def records(file: BinaryIO, name: str, options: ReadOptions) -> Iterator[Source]:
-    """Give a source for each line of a JSON lines file that is not blank. By default the file is UTF-8."""
-    encoding = check_encoding(options.encoding or "utf-8")
+    """Give a source for each line of a JSON lines file that is not blank. By default the file is Unicode."""
+    block = file.readline(MAX_BYTES + 1)
+    encoding = check_encoding(options.encoding or json.detect_encoding(block))
     if encoding.startswith(("utf-16", "utf-32")):  # a line's end is several bytes in these
-        file, encoding = io.BytesIO(decode(read_stream(file, name), name, encoding).encode()), "utf-8"
+        text = decode(block + read_stream(file, name), name, encoding)
+        file, encoding = io.BytesIO(text.replace("\r\n", "\n").encode()), "utf-8"
+        block = file.readline(MAX_BYTES + 1)
     number = 0
-    while block := file.readline(MAX_BYTES + 1):
+    while block:
         if len(block) > MAX_BYTES:
             raise InputError(f"{name}: line {number + 1} is over the limit of {MAX_BYTES >> 20} MB; split that record")
         for line in block.splitlines(keepends=True):  # a line may end in a bare CR
             number += 1
             if line.strip(b" \t\r\n\xef\xbb\xbf"):
                 yield Source(f"{name}:{number}", line, is_record=True, encoding=encoding)
+        block = file.readline(MAX_BYTES + 1)
