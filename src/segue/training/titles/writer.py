@@ -34,7 +34,7 @@ from segue.training.titles.ordinary_words import WORD_SOURCES, ordinary_words
 _DEV_SOURCES = {"chaptered-conversations": 16, "chaptered-talks": 16}
 
 
-class Settings(NamedTuple):
+class WriterSettings(NamedTuple):
     """The defaults made the bundled updates, in bfloat16."""
 
     steps: int = 190
@@ -60,7 +60,7 @@ def title_loss(network: WriterNetwork, reader: LanguageModel, examples: Sequence
 
 
 def train_updates(
-    train: Sequence[Example], dev: Sequence[Example], work: Path, base: Base, settings: Settings
+    train: Sequence[Example], dev: Sequence[Example], work: Path, base: Base, settings: WriterSettings
 ) -> dict[str, Floats]:
     """Train on the examples in their order, with a checkpoint in the folder `work`. `dev` is only reported on."""
     torch.manual_seed(0)
@@ -82,7 +82,9 @@ def train_updates(
     return {name: values.numpy() for name, values in network.state_dict().items()}
 
 
-def write_writer(output: Path, updates: dict[str, Floats], words: list[str], base: Base, settings: Settings) -> None:
+def write_writer(
+    output: Path, updates: dict[str, Floats], words: list[str], base: Base, settings: WriterSettings
+) -> None:
     """Write the updates, in 16 bits, and the ordinary words as a model folder."""
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **{name: values.astype(np.float16) for name, values in updates.items()})
@@ -95,7 +97,7 @@ def main(corpora: Path, output: Path) -> None:
     train, dev = read_examples(corpora, "train", SOURCES), read_examples(corpora, "dev", _DEV_SOURCES)
     documents = (read_corpus(corpora / name, "train")[:most] for name, most in WORD_SOURCES.items())
     words = ordinary_words(document.sentences for document in chain.from_iterable(documents))
-    work, settings = output / "unfinished", Settings(bfloat16=has_bfloat16(torch.device("cpu")))
+    work, settings = output / "unfinished", WriterSettings(bfloat16=has_bfloat16(torch.device("cpu")))
     write_writer(output, train_updates(train, dev, work, SMOLLM2, settings), words, SMOLLM2, settings)
     shutil.rmtree(work)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby, pairwise
 
-from segue.readers.documents.pdf.layout import Line, Page, Run, rows_of
+from segue.readers.documents.pdf.layout import Line, Page, TextRun, rows_of
 from segue.text.sentences import ends_sentence
 
 _NARROWEST_PROSE = 8  # font sizes across, of a line in a column of prose
@@ -25,13 +25,13 @@ def lines_in_order(page: Page) -> list[Line]:
     return lines
 
 
-def _tables_apart(row: list[Run]) -> list[list[Run]]:
+def _tables_apart(row: list[TextRun]) -> list[list[TextRun]]:
     """Give each ruled table in a row a line of its own."""
     text = [run for run in row if not run.cells]
     return ([text] if text else []) + [[run] for run in row if run.cells]
 
 
-def _regions(runs: list[Run], depth: int) -> list[list[list[Run]]]:
+def _regions(runs: list[TextRun], depth: int) -> list[list[list[TextRun]]]:
     """Divide runs at the longest gutter, again and again, and give the rows of each part that has none."""
     rows = rows_of(runs)
     found = _longest_gutter(rows) if depth < _DEEPEST else None
@@ -50,9 +50,9 @@ def _regions(runs: list[Run], depth: int) -> list[list[list[Run]]]:
     return [region for part in (above, *columns, below) for region in _regions(part, depth + 1)]
 
 
-def _cards(runs: list[Run]) -> list[list[Run]]:
+def _cards(runs: list[TextRun]) -> list[list[TextRun]]:
     """Find narrow blocks of wrapped text that stand side by side, and that were drawn one after the other."""
-    stacks: list[list[Run]] = []
+    stacks: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: run.order):
         above = stacks[-1][-1] if stacks else None
         is_under = above is not None and above.left < run.right and run.left < above.right and not run.cells
@@ -60,7 +60,7 @@ def _cards(runs: list[Run]) -> list[list[Run]]:
             stacks[-1].append(run)
         else:
             stacks.append([run])
-    cards: list[list[Run]] = []
+    cards: list[list[TextRun]] = []
     for before, stack in pairwise([*stacks, []]):
         # The first card may have been stacked under the text above it, and the last on the text below it.
         last = (
@@ -79,18 +79,18 @@ def _cards(runs: list[Run]) -> list[list[Run]]:
     return []
 
 
-def _is_wrapped(card: list[Run]) -> bool:
+def _is_wrapped(card: list[TextRun]) -> bool:
     """Say whether a block's lines go on with one another, as the entries in a table's column do not."""
     going_on = sum(" " in above.text and run.text[0].islower() for above, run in pairwise(card))
     has_title = card[0].style != card[-1].style
     return len(card) >= 3 and going_on >= max(1, (len(card) - 1 - has_title) / 2) and (has_title or going_on > 1)
 
 
-def _is_wide(run: Run) -> bool:
+def _is_wide(run: TextRun) -> bool:
     return not run.cells and run.right - run.left > _NARROWEST_PROSE * run.style.size
 
 
-def _longest_gutter(rows: list[list[Run]]) -> tuple[float, int, int] | None:
+def _longest_gutter(rows: list[list[TextRun]]) -> tuple[float, int, int] | None:
     """Find the blank vertical strip with most prose on both sides. Give its place, its first row and its end row."""
     lefts = Counter(round(run.left / 2) * 2 for row in rows for run in row if _is_wide(run))
     best, best_score = None, 0
@@ -105,7 +105,7 @@ def _longest_gutter(rows: list[list[Run]]) -> tuple[float, int, int] | None:
     return best
 
 
-def _without_next_heading(rows: list[list[Run]], first: int, end: int) -> int:
+def _without_next_heading(rows: list[list[TextRun]], first: int, end: int) -> int:
     """Leave out a last row that is nearer to the full-width text below it, such as that text's heading."""
     if end - first > 2 and end < len(rows):
         before, last, after = (rows[index][0].baseline for index in (end - 2, end - 1, end))
@@ -114,7 +114,7 @@ def _without_next_heading(rows: list[list[Run]], first: int, end: int) -> int:
     return end
 
 
-def _prose_beside(rows: list[list[Run]], gutter: float) -> int:
+def _prose_beside(rows: list[list[TextRun]], gutter: float) -> int:
     """Count the lines of prose beside a gutter. The count is 0 unless both sides have some, as a table has not."""
     on_left, on_right = [], []
     for row in rows:
@@ -129,7 +129,7 @@ def _prose_beside(rows: list[list[Run]], gutter: float) -> int:
     return sum(counts) if is_prose else 0
 
 
-def _prose_lines(runs: list[Run]) -> int:
+def _prose_lines(runs: list[TextRun]) -> int:
     """Count the wide runs that end a sentence, go on in the next run, or have the words of a full line."""
     return sum(
         _is_wide(run) and (ends_sentence(run.text) or following.text[0].islower() or _is_full_line(run))
@@ -137,5 +137,5 @@ def _prose_lines(runs: list[Run]) -> int:
     )
 
 
-def _is_full_line(run: Run) -> bool:
+def _is_full_line(run: TextRun) -> bool:
     return run.text.count(" ") >= 5 or run.right - run.left > 2 * _NARROWEST_PROSE * run.style.size

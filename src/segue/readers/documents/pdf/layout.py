@@ -99,7 +99,7 @@ Cells = list[list[list[str]]]  # a table's rows, each row's cells, and each cell
 
 
 @dataclass(slots=True)
-class Run:
+class TextRun:
     """Words on one baseline with no wide gap between them, or a whole ruled table, which stands at its first line."""
 
     text: str
@@ -117,13 +117,13 @@ class Page:
 
     index: int
     height: float
-    runs: list[Run] = field(default_factory=list)
-    sideways: list[list[Run]] = field(default_factory=list)  # the runs in each other direction
+    runs: list[TextRun] = field(default_factory=list)
+    sideways: list[list[TextRun]] = field(default_factory=list)  # the runs in each other direction
     omissions: list[Omission] = field(default_factory=list)
     is_scan: bool = False
     bookmarks: list[tuple[str, int]] = field(default_factory=list)  # the title and depth of each that points to it
 
-    def omit(self, reason: str, parts: Iterable[Word | Run]) -> None:
+    def omit(self, reason: str, parts: Iterable[Word | TextRun]) -> None:
         """Record that some words or runs are left out."""
         if text := " ".join(part.text for part in parts):
             self.omissions.append(Omission(reason, text, self.index + 1))
@@ -133,7 +133,7 @@ class Page:
 class Line:
     """The runs on one baseline of one column, in the order of reading."""
 
-    runs: list[Run]
+    runs: list[TextRun]
     page: int
     column_left: float
     column_right: float
@@ -187,7 +187,7 @@ def body_style(pages: Iterable[Page]) -> Style:
     return styles.most_common(1)[0][0] if styles else Style(10.0, False, False)
 
 
-Placed = TypeVar("Placed", Word, Run)
+Placed = TypeVar("Placed", Word, TextRun)
 
 
 def rows_of(parts: Iterable[Placed]) -> list[list[Placed]]:

@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from segue.readers.documents.pdf.layout import Page, Run, Style, rows_of
+from segue.readers.documents.pdf.layout import Page, Style, TextRun, rows_of
 from segue.text.sentences import ends_sentence
 
 _MARGIN = 0.18  # of the page's height, at the top and at the bottom
@@ -31,7 +31,7 @@ class _Row:
     """A row near the top or bottom of a page."""
 
     page: Page
-    runs: list[Run]
+    runs: list[TextRun]
     place: float  # its distance from the top, or minus its distance from the bottom
     is_apart: bool  # whether a gap lies between it and the body
     outer: "_Row | None"  # the row between it and the edge

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from segue.readers.documents.pdf.drawings import Drawings
 from segue.readers.documents.pdf.grids import NEAR, Grid, Rule, find_grids, joined, rules_of
-from segue.readers.documents.pdf.layout import Box, Cells, Frame, Run, Word, common_style, rows_of
+from segue.readers.documents.pdf.layout import Box, Cells, Frame, TextRun, Word, common_style, rows_of
 from segue.readers.documents.pdf.runs import join_words
 from segue.readers.documents.pdf.tables import NUMERIC, column_extents, drawn_rows
 
@@ -15,12 +15,12 @@ _MOST_LINES = 30  # of one cell; a box with more frames a column of the page
 _TALLEST_ROW = 10  # lines, in a table that has no lines between its columns
 _TALLEST_HEADER = 80  # points
 
-Lines = list[list[Run]]  # the rows of runs in a cell
+Lines = list[list[TextRun]]  # the rows of runs in a cell
 
 
 def take_ruled_tables(
     words: list[Word], drawings: Drawings, frame: Frame, is_mirrored: bool
-) -> tuple[list[Run], list[Word]]:
+) -> tuple[list[TextRun], list[Word]]:
     """Find the tables that are upright in a frame. Give a run for each, and the words that are in none."""
     if frame.degrees % 90 or len(drawings.rules) + len(drawings.fills) < 3:
         return [], words
@@ -40,7 +40,7 @@ class _TableReader:
     def __init__(self, words: list[Word], frame: Frame, is_mirrored: bool) -> None:
         self._degrees, self._is_mirrored = frame.degrees, is_mirrored
         self.placed = [(word, *frame.point(*word.box.centre)) for word in words]  # those that no table has taken
-        self.tables: list[Run] = []
+        self.tables: list[TextRun] = []
         self._tried: set[tuple[Rule, ...]] = set()
 
     def take(self, grid: Grid) -> None:
@@ -79,7 +79,7 @@ class _TableReader:
             top = grid.ys[first_row + 1] + style.size
         text = " ".join(line for row in rows for cell in row for line in cell)
         left = min([grid.box.x0, *(word.left for words in labels.values() for word in words)])
-        self.tables.append(Run(text, left, grid.box.x1, top, style, upright[0].order, rows))
+        self.tables.append(TextRun(text, left, grid.box.x1, top, style, upright[0].order, rows))
         taken = {id(word) for words in (*by_cell.values(), *labels.values()) for word in words}
         self.placed = [(word, x, y) for word, x, y in self.placed if id(word) not in taken]
 
@@ -129,12 +129,12 @@ class _TableReader:
                     yield grid
 
 
-def _has_wide_gap(line: list[Run]) -> bool:
+def _has_wide_gap(line: list[TextRun]) -> bool:
     pairs = pairwise(line[1:] if len(line[0].text) < 3 else line)  # a bullet or a currency's sign may stand apart
     return any(after.left - before.right > 2 * after.style.size for before, after in pairs)
 
 
-def _is_code(parts: Sequence[Word | Run]) -> bool:
+def _is_code(parts: Sequence[Word | TextRun]) -> bool:
     """Say whether all but the numbers of some lines are monospaced."""
     return all(part.style.monospaced or part.text.isdecimal() for part in parts) and any(
         part.style.monospaced for part in parts
@@ -150,7 +150,7 @@ def _is_row(lines: Lines) -> bool:
     return len(columns) > 1 and (height < 1.3 * _TALLEST_ROW * runs[0].style.size or _has_drawn_rows(runs))
 
 
-def _has_drawn_rows(runs: list[Run]) -> bool:
+def _has_drawn_rows(runs: list[TextRun]) -> bool:
     lefts = [left for left, _ in column_extents(runs, runs[0].style.size)]
     return bool(drawn_rows([(bisect_right(lefts, run.left) - 1, run) for run in runs]))
 
@@ -165,7 +165,7 @@ def _grid_of(rows: list[Lines], ys: list[float], above: Lines, below: Lines, lef
     borders = [(before[1] + after[0]) / 2 for before, after in pairwise(columns)]
     ys = list(ys)
     for lines, edge, step in ((above[::-1], 0, -1), (below, -1, 1)):
-        fitting: list[Run] = []
+        fitting: list[TextRun] = []
         for line in lines[:_TALLEST_ROW]:
             reach = abs(line[0].baseline - (fitting[-1].baseline if fitting else ys[edge]))
             if reach > (1.6 if fitting else 2.2) * size or len(column_extents(runs + line, size / 2)) != len(columns):

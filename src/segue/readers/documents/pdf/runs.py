@@ -6,7 +6,7 @@ from itertools import pairwise
 from segue.readers.documents.builder import superscript
 from segue.readers.documents.pdf.directions import RIGHT_TO_LEFT, in_reading_order
 from segue.readers.documents.pdf.glyphs import is_english, restore_ligatures
-from segue.readers.documents.pdf.layout import Run, Word, common_style, rows_of
+from segue.readers.documents.pdf.layout import TextRun, Word, common_style, rows_of
 from segue.text.characters import is_cjk
 
 _LEADER = re.compile(r"\.(?: ?\.){4,}")  # the dots that lead to a page number in a table of contents
@@ -14,7 +14,7 @@ _CAPITAL = re.compile(r"[“‘\"«]?[^\W\d_]")
 _WIDEST_SPACE = 0.85  # of the font's size; a wider gap may lie between columns or cells
 
 
-def join_words(words: list[Word], is_mirrored: bool = False) -> list[Run]:
+def join_words(words: list[Word], is_mirrored: bool = False) -> list[TextRun]:
     """Join words that are in the order of drawing."""
     is_mixed = is_mirrored or any(RIGHT_TO_LEFT.search(word.text) for word in words if not word.text.isascii())
     if is_mixed:  # the order of drawing says little about such text
@@ -26,7 +26,7 @@ def join_words(words: list[Word], is_mirrored: bool = False) -> list[Run]:
         else:
             groups.append([word])
     return [
-        Run(
+        TextRun(
             _mixed_text(group, is_mirrored) if is_mixed else _text(group),
             min(word.left for word in group),
             max(word.right for word in group),

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 
-from segue.readers.documents.pdf.layout import BULLET, NUMBER, Cells, Line, Run
+from segue.readers.documents.pdf.layout import BULLET, NUMBER, Cells, Line, TextRun
 
 NUMERIC = re.compile(r"[-−+$€£(]{0,2}\d[\d.,]*[%)]?")
 _NARROWEST_GAP = 0.8  # font sizes between two columns
@@ -23,7 +23,7 @@ def _has_cells(line: Line) -> bool:
     return any(gap > 1.2 * line.style.size for gap in gaps)
 
 
-def column_extents(runs: list[Run], size: float) -> list[tuple[float, float]]:
+def column_extents(runs: list[TextRun], size: float) -> list[tuple[float, float]]:
     """Give the left and right edge of each column, by merging the runs that overlap from side to side."""
     columns: list[tuple[float, float]] = []
     for run in sorted(runs, key=lambda run: run.left):
@@ -34,8 +34,8 @@ def column_extents(runs: list[Run], size: float) -> list[tuple[float, float]]:
     return columns
 
 
-def _extents(columns: list[tuple[float, float]], like: Run) -> list[Run]:
-    return [Run("", left, right, like.baseline, like.style) for left, right in columns]
+def _extents(columns: list[tuple[float, float]], like: TextRun) -> list[TextRun]:
+    return [TextRun("", left, right, like.baseline, like.style) for left, right in columns]
 
 
 def table_end(lines: list[Line], first: int) -> int:
@@ -84,7 +84,7 @@ def table_rows(lines: list[Line]) -> Cells:
     return rows
 
 
-def drawn_rows(placed: list[tuple[int, Run]]) -> list[float]:
+def drawn_rows(placed: list[tuple[int, TextRun]]) -> list[float]:
     """Give the heights at which later rows start, from runs and their columns, if they were drawn cell by cell.
 
     That shows where the drawing goes back up from the last line of one cell to the first of the next.
