@@ -102,3 +102,9 @@ def test_a_list_that_does_not_fit_is_refused(cli, talk_path, listed, lines, more
     code, out, err = cli("chapters", talk_path, "--chapters", listed, "-f", "notes", *more)
     assert (code > 0, out) == (True, "")
     assert re.search(message, err)
+
+
+def test_summaries_that_never_fit_together_end_in_an_error(server, talk):
+    server.answer = lambda prompt: (413, b"") if len(prompt.encode()) > 2400 else "长" * 400 + "。"
+    with pytest.raises(segue.ModelError, match="no room to read its own summaries"):
+        segue.Titler(**server.options, titles="phrases", summaries=True).apply(talk.recut(count=1))

@@ -1,7 +1,7 @@
 """Has a language model summarise each segment from all of its text, and then describe the whole."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from segue.document import Document
 from segue.errors import ModelError
@@ -55,6 +55,7 @@ def _summarise(asker: Asker, subject: str, context: Sequence[str], lines: Sequen
     )
     if len(parts) == 1:
         return parts[0]
+    _check_progress(asker.server, lines, parts)
     return _summarise(asker, "summaries of the parts of one chapter", context, list(map(prompts.as_data, parts)), task)
 
 
@@ -86,3 +87,10 @@ def ask_overview(
                 raise ModelError(f"{server.model} wrote no description, as {error}; try another model") from None
             if len(entries) == 1:
                 return entries[0]
+            _check_progress(server, lines, entries)
+
+
+def _check_progress(server: Server, lines: Sized, parts: Sized) -> None:
+    """Refuse to go on if each line was a part of its own, as reading the answers together would then never end."""
+    if len(parts) >= len(lines):
+        raise ModelError(f"{server.model} has no room to read its own summaries together; give it a larger context")

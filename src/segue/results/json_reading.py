@@ -157,7 +157,9 @@ def _evidence(data: dict[str, Any], size: int) -> Evidence:
 def _proposed_titles(rows: Any) -> tuple[ProposedTitle, ...] | None:
     if rows is None:
         return None
-    _require(all(list(map(type, row)) == [int, int, str] for row in rows), "a proposed title is not valid")
+    _require(
+        all(list(map(type, row)) == [int, int, str] and row[0] >= 0 for row in rows), "a proposed title is not valid"
+    )
     return tuple(ProposedTitle(*row) for row in rows)
 
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 import segue
+from segue.writers.review import slider_titles
 
 LISTED = """0|1|Welcome to the show
 5|2|Building a compost heap
@@ -164,3 +165,10 @@ def test_a_real_weak_model_changes_nothing(cli, talk_path):
     code, out, err = cli("chapters", talk_path, "--llm", os.environ["SEGUE_TEST_LLM"], "--llm-model", "smollm2")
     assert (code, out) == cli("chapters", talk_path)[:2]
     assert "smollm2 was not used" in err
+
+
+def test_the_slider_has_the_titles_of_minor_chapters_however_long_the_text(editor, talk, monkeypatch):
+    monkeypatch.setattr(slider_titles, "TITLING_BUDGET", 1)
+    result = split(editor, talk.document)
+    finer = slider_titles.with_step_titles(result, [result, result.recut(count=7)])[1]
+    assert finer.titles == [line.split("|")[2] for line in LISTED.splitlines()]

@@ -55,12 +55,16 @@ def _keeping_given_titles(step: Segmentation, result: Segmentation) -> Segmentat
 
 
 def _fixed_titles(result: Segmentation) -> dict[int, str]:
-    """Collect the titles that belong to a boundary, however long its segment is: headings and given titles."""
+    """Collect the titles that belong to a boundary, however long its segment is: headings, and any that were given."""
     document = result.document
     tops = layout.heading_tops(document).tolist()
     headings = {top: heading.title for top, heading in zip(tops, document.headings, strict=True) if heading.title}
     own = {first: title for first, title in zip(result._edges, result.titles, strict=False) if first in headings}
-    return headings | own | result._labels.given_titles
+    prose = layout.prose(document).tolist()
+    proposed = {
+        first and prose[first]: title for first, _, title in result._evidence.titles or () if first < len(prose)
+    }
+    return proposed | headings | own | result._labels.given_titles
 
 
 def _titled_from_excerpts(step: Segmentation, result: Segmentation) -> Segmentation:
