@@ -80,4 +80,4 @@ def test_bytes_and_open_files_are_read_as_their_file_is(talk_path):
 )
 def test_what_is_not_text_is_named(read, data, message):
     with pytest.raises(segue.InputError, match=message):
-        read(data)
+        read(data, format="text")  # the readers of these kinds need extras, and have tests of their own
