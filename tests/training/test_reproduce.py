@@ -8,8 +8,9 @@ import pytest
 
 pytest.importorskip("torch")
 
+from segue import papers
 from segue.evaluation.labelled import LabelledDocument
-from segue.papers import experiments
+from segue.papers import experiments, tables
 from segue.papers.running import Bench
 from segue.papers.top_level import top_level_record
 
@@ -77,7 +78,27 @@ def test_a_folder_from_before_the_top_level_jobs_resumes(folder, root, tmp_path,
     (corpus / "test.jsonl").write_text("\n".join(lines))
     earlier = tomllib.loads((root / "src/segue/papers/presets/small.toml").read_text())
     del earlier["top-level"], earlier["xing"]["skipped_layers"], earlier["full-size"]["skipped_layers"]
-    (tmp_path / "work").mkdir()
+    (tmp_path / "work/models/choi.basic").mkdir(parents=True)
     (tmp_path / "work/preset.json").write_text(json.dumps(earlier))
     assert cli("reproduce", tmp_path / "corpora", "-o", tmp_path / "work", "--only", "choi.bayesseg")[0] == 0
     assert "| system | 3-5 (1) | 9-11 (5) |" in (tmp_path / "work/results.md").read_text()
+
+
+def test_a_preset_may_change_for_a_family_that_has_not_begun(tmp_path):
+    bench = Bench(tmp_path, tmp_path, {"xing": {"hidden": 8}, "languages": {"hidden": 16}}, "cpu")
+    bench.model(experiments.Job("xing", "choi", "basic")).mkdir(parents=True)
+    assert papers._continues({"xing": {"hidden": 8}}, bench)
+    bench.model(experiments.Job("xing", "wiki-zh", "basic")).mkdir()
+    assert not papers._continues({"xing": {"hidden": 8}}, bench)
+
+
+def test_three_seeds_are_listed_with_their_mean_once_all_have_run(root):
+    """Three stored results of other systems stand in for the seeds."""
+    stored = [
+        json.loads((root / f"benchmarks/results/wiki-en-top.{system}.json").read_text())
+        for system in ("basic", "rsa", "sector")
+    ]
+    done = {f"wiki-en-top.basic-seed-{seed}": result for seed, result in zip(experiments.SEEDS, stored, strict=True)}
+    page = tables.page(done | {"wiki-en-top.rsa-seed-1": stored[1]}, {})
+    assert "| Basic | 27.8, 25.8, 36.7 | 30.1 | 27.0, 22.8, 36.8 | 28.8 |" in page
+    assert "RSA" not in page

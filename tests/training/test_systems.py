@@ -228,6 +228,12 @@ def test_given_word_vectors_are_used_and_stay(dev, tmp_path):
     assert not words.WordEncoder(vectors, recipe).embedding.weight.requires_grad
 
 
+def test_a_rare_word_keeps_its_vector_only_if_it_is_used_enough(tmp_path):
+    (tmp_path / "words.vec").write_text("3 2\nthe 0 0\nlamp 3 4\nreef 9 12\n")
+    recipe = load_recipe("textseg", {"word_vectors": str(tmp_path / "words.vec"), "vocabulary": 1, "least_uses": 2})
+    assert run._word_vectors([LabelledDocument("", ["lamp reef reef"], [])], recipe)[0] == ["the", "reef"]
+
+
 def test_principal_components_keep_the_distances_of_vectors_on_a_line(dev, tmp_path):
     (tmp_path / "words.vec").write_text("3 2\ntide 0 0\nlamp 3 4\nreef 9 12\n")
     recipe = load_recipe("textseg", {"word_vectors": str(tmp_path / "words.vec"), "components": 1})

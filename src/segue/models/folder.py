@@ -60,10 +60,10 @@ class ModelFolder:
         except (ValueError, OSError, EOFError) as error:
             raise self.damaged(f"{name} is not valid: {shorten(str(error))}") from None
 
-    def session(self, name: str, device: str = "cpu") -> Any:
+    def session(self, name: str, device: str = "cpu", weights: Mapping[str, Any] | None = None) -> Any:
         graph = self.read(name)
         try:
-            return session(graph, device)
+            return session(graph, device, weights=weights)
         except ModelError:
             raise
         except Exception as error:  # onnxruntime's errors share no base class

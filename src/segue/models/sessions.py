@@ -1,6 +1,7 @@
 """ONNX Runtime sessions: quiet, on one thread unless asked, and with its telemetry off."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,17 @@ def check_device(device: str) -> None:
         raise ModelError(f"the device {device!r} needs {provider}, which is not installed: install {build}, or use cpu")
 
 
-def session(graph: bytes | Path, device: str = "cpu", threads: int = 1) -> Any:
+def session(
+    graph: bytes | Path, device: str = "cpu", threads: int = 1, weights: Mapping[str, Any] | None = None
+) -> Any:
+    """Load a graph. `weights` holds the arrays that it marks as external, by their names."""
     library, provider = runtime(), DEVICES[device][0]
     options = library.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.log_severity_level = 4
+    if weights:
+        values = [library.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
+        options.add_external_initializers(list(weights), values)  # the session copies them as it starts
     opened = library.InferenceSession(graph, options, providers=[provider])
     if provider not in opened.get_providers():  # it falls back to the processor when a driver is missing
         raise ModelError(f"{provider} did not start: check the drivers for the device {device!r}, or use cpu")

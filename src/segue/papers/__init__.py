@@ -64,7 +64,7 @@ def reproduce(
 def _prepare_folder(bench: Bench) -> None:
     """Make the output folder and record its preset, so that the results of two presets are never mixed."""
     record, identity = bench.work / "preset.json", json.dumps(bench.preset, sort_keys=True)
-    if record.exists() and not _continues(json.loads(record.read_bytes()), bench.preset):
+    if record.exists() and not _continues(json.loads(record.read_bytes()), bench):
         raise InputError(f"{bench.work}: holds the results of another preset; choose another output folder")
     try:
         for name in ("results", "models", "logs"):
@@ -74,18 +74,14 @@ def _prepare_folder(bench: Bench) -> None:
     write_text(record, identity)
 
 
-def _continues(recorded: Mapping[str, Any], preset: Mapping[str, Any]) -> bool:
-    """Tell whether a preset has the settings with which a folder's jobs were run.
-
-    An earlier folder has no settings for the top-level jobs, which it lacks, and its jobs skipped no layers. It may
-    have settings for a family of jobs that is no longer run.
-    """
+def _continues(recorded: Mapping[str, Any], bench: Bench) -> bool:
+    """Tell whether the preset has the recorded settings for each family of jobs that has a model or a result."""
 
     def settings(of: Mapping[str, Any], family: str) -> dict[str, Any]:
-        return {"skipped_layers": 0, **of.get(family, {})}
+        return {"skipped_layers": 0, **of.get(family, {})}  # a record that lacks this setting skipped none
 
-    compared = [family for family in _FAMILIES if family != "top-level" or family in recorded]
-    return all(settings(recorded, family) == settings(preset, family) for family in compared)
+    begun = {job.family for job in experiments.jobs(True) if bench.model(job).exists() or bench.result(job).exists()}
+    return all(settings(recorded, family) == settings(bench.preset, family) for family in begun if family)
 
 
 @contextmanager

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal
 
-from segue.papers.top_level import TOP_LEVEL
+from segue.papers.top_level import GERMAN_TOP_LEVEL, TOP_LEVEL
 from segue.training.recipe import TopicRecipe
 from segue.training.settings import load_recipe
 
 TRANSFER_FROM, TRANSFER_TO = (TOP_LEVEL, "wiki-en", "wikisection"), ("wiki50", "cities", "elements", "clinical")
 IN_DOMAIN = ("choi", "rules", *TRANSFER_FROM)
-LANGUAGES, NEWS = ("wiki-de", "wiki-zh"), ("news-reuters", "news-zh")
-WORD_VECTORS = "word-vectors.bin"  # a file of pretrained English vectors, beside the corpora
+LANGUAGES, NEWS = (GERMAN_TOP_LEVEL, "wiki-zh"), ("news-reuters", "news-zh")
+WORD_VECTORS, GERMAN_VECTORS = "word-vectors.bin", "word-vectors-de.bin"  # pretrained, beside the corpora
+SEEDS, SEEDS_TRANSFER_TO = (1, 2, 3), "wiki50"
+BUNDLED_SLSTM = "bundled-slstm"
 TOPICS, CELLS = (50, 100, 150, 200), (256, 512, 768, 1024)
 FULL, FULL_SIZE = "aux-rsa", "aux-rsa-full-size"
 SUBSETS = "subsets"  # in a result on `choi`, the key of each document's subset
@@ -35,12 +37,12 @@ XING: Mapping[str, tuple[str, Mapping[str, Any]]] = {
 }
 ADDITIONS = ("basic", "aux", "rsa", FULL)
 
-Family = Literal["xing", "top-level", "full-size", "yu", "untrained"]
+Family = Literal["xing", "top-level", "seeds", "languages", "full-size", "yu", "untrained"]
 
 
 @dataclass(frozen=True)
 class Job:
-    """One system, trained on one corpus. A job without a recipe scores the bundled model."""
+    """One system, trained on one corpus. A job without a recipe scores a bundled model."""
 
     paper: str
     corpus: str
@@ -50,6 +52,7 @@ class Job:
     settings: Mapping[str, Any] = field(default_factory=dict)
     tests: tuple[str, ...] = ()  # the other corpora that it is scored on
     decoders: tuple[str, ...] = ()  # the other decoders that are scored over its embedding
+    bundled: str = "fast"  # the model that is scored if there is no recipe
 
     @property
     def name(self) -> str:
@@ -63,27 +66,48 @@ def grid_name(network: str, topics: int, cells: int) -> str:
     return network if own else f"{network}-{topics}x{cells}"
 
 
-def _paper_reports(system: str, corpus: str) -> bool:
-    """Tell whether Xing et al. train this system on this corpus, or on the one that it stands in for."""
-    if corpus in LANGUAGES:
-        return system in ADDITIONS
-    return system != "sector" or corpus in TRANSFER_FROM
+def seeded_name(system: str, seed: int) -> str:
+    """Name one of the runs of a system that is trained with several seeds."""
+    return f"{system}-seed-{seed}"
 
 
 def jobs(whole_grids: bool) -> Iterator[Job]:
     """List every job, whether or not its corpora are at hand."""
+    yield from _english_jobs()
+    yield from _addition_jobs()
+    yield from _story_jobs(whole_grids)
+
+
+def _english_jobs() -> Iterator[Job]:
+    """List the jobs that compare Xing et al.'s systems with their baselines."""
     yield Job("xing", "choi", FULL_SIZE, "xing", "full-size")
-    for corpus in (*IN_DOMAIN, *LANGUAGES):
+    for corpus in IN_DOMAIN:
         tests = TRANSFER_TO if corpus in TRANSFER_FROM else ()
         for system, (recipe, settings) in XING.items():
             if corpus == TOP_LEVEL:
                 yield Job("xing", corpus, system, recipe, "top-level", {**settings, **_PRETRAINED}, tests)
-            elif _paper_reports(system, corpus):
+            elif system != "sector" or corpus in TRANSFER_FROM:  # Sector learns from headings
                 yield Job("xing", corpus, system, recipe, "xing", settings, tests)
-        for method in ("random",) if corpus in LANGUAGES else ("random", "bayesseg", "graphseg"):
+        for method in ("random", "bayesseg", "graphseg"):
             yield Job("xing", corpus, method, method, "untrained", tests=tests)
-        if corpus not in LANGUAGES:
-            yield Job("xing", corpus, "graphseg-pretrained", "graphseg", "untrained", _PRETRAINED, tests)
+        yield Job("xing", corpus, "graphseg-pretrained", "graphseg", "untrained", _PRETRAINED, tests)
+
+
+def _addition_jobs() -> Iterator[Job]:
+    """List the jobs that test AUX and RSA further: with several seeds, and in other languages."""
+    for seed, system in product(SEEDS, ADDITIONS):
+        settings = {**XING[system][1], **_PRETRAINED, "seed": seed}
+        yield Job("xing", TOP_LEVEL, seeded_name(system, seed), "xing", "seeds", settings, (SEEDS_TRANSFER_TO,))
+    for corpus in LANGUAGES:
+        vectors = {"word_vectors": GERMAN_VECTORS} if corpus == GERMAN_TOP_LEVEL else {}
+        for system in ADDITIONS:
+            yield Job("xing", corpus, system, "xing", "languages", {**XING[system][1], **vectors})
+        yield Job("xing", corpus, "random", "random", "untrained")
+
+
+def _story_jobs(whole_grids: bool) -> Iterator[Job]:
+    """List the jobs of Yu et al.'s systems, their baselines and their grids."""
+    yield Job("yu", NEWS[0], BUNDLED_SLSTM, bundled="slstm")
     for corpus in NEWS:
         yield Job("yu", corpus, "fast")
         for network in ("slstm", "wlstm", "dnn"):

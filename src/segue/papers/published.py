@@ -40,4 +40,5 @@ YU = {
 
 def xing(system: str, corpus: str) -> float | None:
     """Give the Pk that Xing et al. print, if any. Our English Wikipedia corpora stand in for their SECTION."""
-    return XING[system][XING_COLUMNS.index("wikisection" if corpus.startswith("wiki-en") else corpus)]
+    column = "wikisection" if corpus.startswith("wiki-en") else corpus.removesuffix("-top")
+    return XING[system][XING_COLUMNS.index(column)]

@@ -12,7 +12,7 @@ from segue.evaluation.report import Report
 from segue.models.folder import open_folder
 from segue.models.neural import find_folder
 from segue.papers.experiments import SUBSETS, Job
-from segue.papers.top_level import SOURCE, TOP_LEVEL, write_top_level
+from segue.papers.top_level import SOURCES, write_top_level
 from segue.scoring.decoding import DecodingMethod
 from segue.scoring.methods import ModelRequest, load_method
 from segue.scoring.xing.network import HierarchicalFeaturizer
@@ -46,14 +46,15 @@ class Bench:
         return self.work / "models" / job.name
 
     def corpus(self, name: str) -> Path:
-        """Give the folder of a corpus. The top-level view of Wikipedia is derived, unless it is among the corpora."""
+        """Give the folder of a corpus. A top-level view of Wikipedia is derived, unless it is among the corpora."""
         given = self.corpora / name
-        return self.work / "corpora" / name if name == TOP_LEVEL and not given.is_dir() else given
+        return self.work / "corpora" / name if name in SOURCES and not given.is_dir() else given
 
     def derive_corpora(self, jobs: Iterable[Job]) -> None:
         """Write the derived corpora that these jobs read."""
-        if any(job.corpus == TOP_LEVEL for job in jobs) and not (self.corpora / TOP_LEVEL).is_dir():
-            write_top_level(self.corpora / SOURCE, self.corpus(TOP_LEVEL))
+        for name in sorted({job.corpus for job in jobs} & SOURCES.keys()):
+            if not (self.corpora / name).is_dir():
+                write_top_level(self.corpora / SOURCES[name], self.corpus(name))
 
     def recipe(self, job: Job) -> SystemRecipe | None:
         """Load a job's recipe, with the preset's settings and then the job's own applied."""
@@ -68,7 +69,7 @@ class Bench:
         """Tell whether the corpora that a job trains on, and its word vectors, are present."""
         if "word_vectors" in job.settings and not (self.corpora / job.settings["word_vectors"]).is_file():
             return False
-        if job.corpus == TOP_LEVEL and (self.corpora / SOURCE).is_dir():
+        if job.corpus in SOURCES and (self.corpora / SOURCES[job.corpus]).is_dir():
             return True
         return (self.corpora / job.corpus).is_dir()
 
@@ -80,7 +81,7 @@ class Bench:
         result: dict[str, Any] = {"version": 1}
         for name in (name for name in (job.corpus, *job.tests) if self.corpus(name).is_dir()):
             report = Report(name, read_corpus(self.corpus(name), "test"))
-            segmenter = load() if recipe is None else self._segmenter(model, recipe, report.documents)
+            segmenter = load(job.bundled) if recipe is None else self._segmenter(model, recipe, report.documents)
             report.add_model("", segmenter)
             if isinstance(recipe, TuningRecipe) and job.paper == "xing":
                 report.add_model("", segmenter, known_count=True)

@@ -8,7 +8,8 @@ import numpy as np
 from segue.evaluation.metrics import scores
 from segue.evaluation.significance import p_value, resampled
 from segue.papers import experiments, published
-from segue.papers.experiments import FULL, FULL_SIZE, NEWS
+from segue.papers.experiments import ADDITIONS, BUNDLED_SLSTM, FULL, FULL_SIZE, NEWS, SEEDS, SEEDS_TRANSFER_TO
+from segue.papers.top_level import TOP_LEVEL
 
 _TOLD = ", told the count"
 _NAMES = {
@@ -35,6 +36,7 @@ _NAMES = {
     "wlstm": "WLSTM",
     "slstm": "SLSTM",
     "slstm-openings": "SLSTM-HMM with opening states (ours)",
+    BUNDLED_SLSTM: "`slstm`: SLSTM-HMM trained on no news",
     "fast": "`fast`",
     "": "HMM",
 }
@@ -90,6 +92,30 @@ def _xing_table(results: _Results, title: str, pairs: Sequence[tuple[str, str]])
     yield from _table(title, note, ["system", *(f"`{b}`" for _, b in pairs)], rows)
 
 
+def _seed_table(results: _Results) -> Iterator[str]:
+    """Write each addition's Pk with each seed, and their mean. A system appears once all its seeds have been run."""
+
+    def runs(system: str, test: str) -> list[Any]:
+        found = [results.get(TOP_LEVEL, experiments.seeded_name(system, seed), test) for seed in SEEDS]
+        return found if all(found) else []
+
+    def cells(own: Sequence[Any], basic: Sequence[Any]) -> list[str]:
+        if not own:
+            return ["", ""]
+        # Every run is scored on the same documents, so the Pk of their summed counts is the mean of their Pks.
+        mean = _cell(np.sum(own, axis=0), "pk", np.sum(basic, axis=0) if basic else None)
+        return [", ".join(_cell(counts, "pk") for counts in own), mean]
+
+    tests = TOP_LEVEL, SEEDS_TRANSFER_TO
+    rows = [
+        [_NAMES[system], *(cell for test in tests for cell in cells(runs(system, test), runs("basic", test)))]
+        for system in ADDITIONS
+    ]
+    head = ["system", *(name for test in tests for name in (f"`{test}`, each seed", "mean"))]
+    note = f"Pk, after training on `{TOP_LEVEL}`. † differs from Basic's mean."
+    yield from _table("Xing et al.: three seeds", note, head, rows)
+
+
 def _subset_table(results: _Results) -> Iterator[str]:
     """Write the table of the untrained methods on each of Choi's subsets."""
     by_system: dict[str, dict[str, list[Any]]] = {}
@@ -121,7 +147,10 @@ def _yu_tables(results: _Results) -> Iterator[str]:
     head = ["system", *(f"F1, `{c}`" for c in NEWS), "F1 published, TDT2", *(f"Pk, `{c}`" for c in NEWS)]
     note = "F1 within 50 words, where higher is better, and Pk. † differs from SLSTM-HMM."
     yield from _table(
-        "Yu et al.: stories", note, head, rows + [row(_NAMES[name], name) for name in ("slstm-openings", "fast")]
+        "Yu et al.: stories",
+        note,
+        head,
+        rows + [row(_NAMES[name], name) for name in ("slstm-openings", BUNDLED_SLSTM, "fast")],
     )
 
     grid = [
@@ -170,6 +199,7 @@ def page(done: Mapping[str, Any], preset: Mapping[str, Mapping[str, Any]]) -> st
         parts += _xing_table(
             results, f"Xing et al.: transfer from `{source}`", [(source, t) for t in experiments.TRANSFER_TO]
         )
+    parts += _seed_table(results)
     parts += _xing_table(
         results, "Xing et al.: other languages", [(corpus, corpus) for corpus in experiments.LANGUAGES]
     )

@@ -1,4 +1,4 @@
-"""Derives the stand-in for WikiSection: the top-level sections of Wikipedia articles, without their prefaces."""
+"""Derives the stand-ins for WikiSection: the top-level sections of Wikipedia articles, without their prefaces."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,8 @@ from segue.evaluation.corpora import read_corpus
 from segue.evaluation.labelled import LabelledDocument
 from segue.support.files import write_text
 
-SOURCE, TOP_LEVEL = "wiki-en-levels", "wiki-en-top"
+TOP_LEVEL, GERMAN_TOP_LEVEL = "wiki-en-top", "wiki-de-top"
+SOURCES = {TOP_LEVEL: "wiki-en-levels", GERMAN_TOP_LEVEL: "wiki-de"}  # what each is derived from
 
 
 def top_level_record(document: LabelledDocument) -> dict[str, Any] | None:
@@ -17,7 +18,7 @@ def top_level_record(document: LabelledDocument) -> dict[str, Any] | None:
     if not document.boundaries:
         return None
     if document.levels is None or document.titles is None:
-        raise InputError(f"{SOURCE}: the document {document.id!r} has no levels or no titles; add both")
+        raise InputError(f"the article {document.id!r} has no levels or no titles; add both")
     top = min(document.levels)
     headings = zip(document.boundaries, document.titles[1:], document.levels, strict=True)
     sections = [(start, title) for start, title, level in headings if level == top]

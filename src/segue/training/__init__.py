@@ -15,7 +15,7 @@ from segue.scoring.network.scorer import NeuralScorer
 from segue.segmenter import Segmenter, as_segmenter, load
 from segue.support.files import AnyPath, as_path
 from segue.training.data import TrainingRun, load_data, own_splits
-from segue.training.recipe import Recipe, SystemRecipe, TuningRecipe
+from segue.training.recipe import Recipe, SystemRecipe, TopicRecipe, TuningRecipe
 from segue.training.settings import load_recipe
 
 logger = logging.getLogger(__name__)
@@ -111,8 +111,12 @@ def _folder_of(segmenter: Segmenter, language: str) -> NeuralFolder:
 def _train_system(folder: Path, target: Path, recipe: SystemRecipe, device: str) -> None:
     from segue.training.systems import train_system
     from segue.training.tuning import first_of
+    from segue.training.yu.streams import joined_streams
 
-    own, held_out = own_splits(folder, recipe.seed)
+    if isinstance(recipe, TopicRecipe) and recipe.sources:
+        own, held_out = joined_streams(folder, recipe)
+    else:
+        own, held_out = own_splits(folder, recipe.seed)
     if not isinstance(recipe, TuningRecipe):
         require_training(device)
     train_system(recipe, own, held_out, target, device)

@@ -47,18 +47,22 @@ def _has_splits(folder: Path) -> bool:
     return {"train", "dev"} <= split_files(folder).keys()
 
 
+def read_sources(corpora: Path, recipe: str, sources: Sequence[Source], split: str) -> list[list[LabelledDocument]]:
+    """Read one split of each of the corpora that a recipe names."""
+    for source in sources:
+        if split not in split_files(corpora / source.name):
+            raise InputError(
+                f"{corpora / source.name}: has no {split}.jsonl, which the recipe {recipe!r} needs; "
+                "give the folder that holds its corpora, or use the recipe 'tune' for your own"
+            )
+    return [read_corpus(corpora / source.name, split) for source in sources]
+
+
 def load_data(corpus: Path, recipe: Recipe) -> Data:
     """Read a recipe's corpora. The recipe comes back with its sources, and with fewer steps if the data is small."""
     if recipe.sources:
-        wanted = {"train": recipe.sources, "dev": recipe.dev_sources or recipe.sources}
-        for split, sources in wanted.items():
-            for source in sources:
-                if split not in split_files(corpus / source.name):
-                    raise InputError(
-                        f"{corpus / source.name}: has no {split}.jsonl, which the recipe {recipe.name!r} needs; "
-                        "give the folder that holds its corpora, or use the recipe 'tune' for your own"
-                    )
-        train, dev = ([read_corpus(corpus / source.name, split) for source in wanted[split]] for split in wanted)
+        train = read_sources(corpus, recipe.name, recipe.sources, "train")
+        dev = read_sources(corpus, recipe.name, recipe.dev_sources or recipe.sources, "dev")
     else:
         own, held_out = own_splits(corpus, recipe.seed)
         speech = 2 * sum(bool(document.times or document.speakers) for document in own) > len(own)

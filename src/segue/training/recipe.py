@@ -133,8 +133,10 @@ class HierarchyRecipe(SystemRecipe):
     components: int = 0  # how many principal components of those vectors are kept; 0 keeps the vectors as they are
     width: int = 300  # the width of learnt word vectors
     vocabulary: int = 50_000
+    least_uses: int = 1  # a training word that is not among the file's commonest needs so many uses to keep its vector
     encoder: str = "bert"  # a Hugging Face name or folder; "bert" and "minilm" go by the corpus's language
     skipped_layers: int = 0  # how many of the encoder's last layers are left out
+    download_encoder: bool = False  # the folder names the encoder's weights on Hugging Face, and does not hold them
     hidden: int = 256
     layers: int = 2
     coherence: bool = True  # AUX
@@ -148,6 +150,8 @@ class HierarchyRecipe(SystemRecipe):
     checks: int = 10  # evenly spaced checks on dev; the best one's weights are kept
     batch: int = 8  # documents
     rate: float = 0.001
+    falling_rate: bool = False  # the rate warms up and then falls to nothing, where the paper's is constant
+    eight_bits: bool = False  # the folder holds the trained weights rounded to 8 bits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,6 +159,7 @@ class TopicRecipe(SystemRecipe):
     """The defaults are those of Yu et al.'s SLSTM."""
 
     measure: Literal["pk", "f1_50"] = "f1_50"
+    sources: tuple[Source, ...] = ()  # corpora whose segments are joined into streams, in place of one corpus
     topics: int = 150
     vocabulary: int = 50_000
     width: int = 200  # the width of the projection
@@ -169,3 +174,4 @@ class TopicRecipe(SystemRecipe):
     decay: float = 0.999  # the rate is multiplied by this at each step
     l2: float = 3e-6
     loss_scale: int = 8  # the rate is for a loss summed over so many examples, and ours is a mean
+    eight_bits: bool = False  # the folder holds the network's weights rounded to 8 bits

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from segue.evidence import Passage
+from segue.models.downloads import HubFile, download
 from segue.models.embeddings import MAX_CHARACTERS, Tokens
 from segue.models.folder import ModelFolder
 from segue.scoring.decoding import Decision
@@ -19,6 +21,7 @@ from segue.text.tokenizer import Tokenizer
 
 VOCABULARY, WORDS, NETWORK = "vocabulary.json", "words.onnx", "network.onnx"
 ENCODER, ENCODER_TOKENIZER = "encoder.onnx", "encoder_tokenizer.json"
+ENCODER_WEIGHTS = "encoder_weights.json"  # if the encoder's graph lacks its weights, this says where they are
 UNKNOWN = 1  # the id of a word outside the vocabulary; 0 is padding
 MAX_WORDS, _MAX_TOKENS = 64, 128  # that the word network and the encoder read from a sentence
 _WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+|\S")
@@ -93,7 +96,8 @@ class HierarchicalFeaturizer:
             parts.append(self.encode)
         elif ENCODER in folder.hashes:
             tokenizer = Tokenizer(folder.read(ENCODER_TOKENIZER).decode())
-            parts.append(encoder_of(folder.session(ENCODER, self.device), tokenizer))
+            weights = _downloaded_weights(folder) if ENCODER_WEIGHTS in folder.hashes else {}
+            parts.append(encoder_of(folder.session(ENCODER, self.device, weights), tokenizer))
         return parts
 
     @cached_property
@@ -111,6 +115,13 @@ class HierarchicalFeaturizer:
         if self.sliding:
             return averaged(run, vectors(slice(None)), self.window)
         return in_windows(run, vectors, len(passage.sentences), self.window)
+
+
+def _downloaded_weights(folder: ModelFolder) -> dict[str, Floats]:
+    """Fetch the arrays that the encoder's graph lacks, under the graph's names for them."""
+    record = folder.json(ENCODER_WEIGHTS)
+    arrays = load_file(download(HubFile(**record["file"]), "use the model 'fast'"))
+    return {name: arrays[published] for name, published in record["names"].items()}
 
 
 def _runner(session: Any) -> Callable[[Ints, Ints], Floats]:

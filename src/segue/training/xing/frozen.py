@@ -15,11 +15,20 @@ from torch import Tensor, nn
 
 from segue.errors import ModelError
 from segue.models.sessions import session
-from segue.scoring.xing.network import ENCODER, ENCODER_TOKENIZER, Encode, by_length, encoder_ids, encoder_of
+from segue.scoring.xing.network import (
+    ENCODER,
+    ENCODER_TOKENIZER,
+    ENCODER_WEIGHTS,
+    Encode,
+    by_length,
+    encoder_ids,
+    encoder_of,
+)
 from segue.support.arrays import Floats, Ints
 from segue.support.cache import cache_folder, writable
 from segue.support.files import encode, replacing
 from segue.text.tokenizer import Tokenizer
+from segue.training.compact import published_weights, without_weights
 from segue.training.export import export_sentences
 from segue.training.layers import real_steps
 from segue.training.network.distil import load_encoder
@@ -150,3 +159,9 @@ class FrozenEncoder:
                     with replacing(path) as file:
                         file.write(data)
         return {ENCODER: graph, ENCODER_TOKENIZER: tokenizer.read_bytes()}
+
+    def files_for_download(self) -> dict[str, Any]:
+        """Give the same files, but with a record of where to download the graph's weights in place of them."""
+        (file, path), files = published_weights(self._name), self.files()
+        graph, names = without_weights(files[ENCODER].read_bytes(), path)
+        return files | {ENCODER: graph, ENCODER_WEIGHTS: {"file": file._asdict(), "names": names}}

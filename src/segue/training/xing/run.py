@@ -19,8 +19,9 @@ from segue.scoring.xing import network as hierarchical
 from segue.scoring.xing.network import UNKNOWN, Threshold, averaged, in_windows, word_ids, words_of
 from segue.scoring.xing.sector import Deviation
 from segue.support.arrays import Floats
+from segue.training.compact import in_eight_bits
 from segue.training.export import export, export_sentences
-from segue.training.loop import Plan, epochs, fit
+from segue.training.loop import Plan, epochs, fit, warm_up_and_fall
 from segue.training.network.examples import marks
 from segue.training.recipe import HierarchyRecipe
 from segue.training.tuning import Dev
@@ -137,7 +138,8 @@ def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) ->
     """Give the vocabulary, and the initial vectors of the padding, the unknown word and then each of its words."""
     uses = Counter(word for document in train for sentence in document.sentences for word in words_of(sentence))
     if recipe.word_vectors:
-        found = read_vectors(recipe.word_vectors, uses, recipe.vocabulary)
+        wanted = {word for word, count in uses.items() if count >= recipe.least_uses}
+        found = read_vectors(recipe.word_vectors, wanted, recipe.vocabulary)
         given = np.array(list(found.values()))
         if 0 < recipe.components < min(given.shape):
             given = PCA(recipe.components, random_state=recipe.seed).fit_transform(given)
@@ -145,6 +147,15 @@ def _word_vectors(train: Sequence[LabelledDocument], recipe: HierarchyRecipe) ->
         return list(found), torch.cat([torch.zeros_like(rows[:1]), rows.mean(dim=0, keepdim=True), rows])
     vocabulary = [word for word, count in uses.most_common(recipe.vocabulary) if count > 1]
     return vocabulary, 0.1 * torch.randn(len(vocabulary) + UNKNOWN + 1, recipe.width)
+
+
+def _graphs(network: Network) -> dict[str, bytes]:
+    """Export the head, and the word network if there is one."""
+    sample = {"vectors": torch.zeros(2, 5, len(network.top.mean))}
+    graphs = {hierarchical.NETWORK: export(network.top, sample, "found", {0: "rows", 1: "sentences"})}
+    if network.words:
+        graphs[hierarchical.WORDS] = export_sentences(network.words)
+    return {name: in_eight_bits(graph) for name, graph in graphs.items()} if network.recipe.eight_bits else graphs
 
 
 def run(
@@ -158,7 +169,7 @@ def run(
     training, held_out = (
         TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents)
     )
-    files = encoder.files() if encoder else {}
+    files = {} if encoder is None else encoder.files_for_download() if recipe.download_encoder else encoder.files()
     torch.manual_seed(recipe.seed)  # again, since loading an encoder draws numbers and reading the cache does not
     network = Network(vectors, training.frozen[:20_000].float().cpu(), recipe).to(device)
 
@@ -176,13 +187,11 @@ def run(
     steps = min(recipe.most_steps, recipe.epochs * math.ceil(len(training.parts) / recipe.batch))
     optimizer = torch.optim.Adam([weights for weights in network.parameters() if weights.requires_grad], fused=True)
     every = math.ceil(steps / recipe.checks)
-    plan = Plan(steps, every, recipe.seed, optimizer, lambda _: recipe.rate, losses, on_dev, clip=5.0)
+    rate = warm_up_and_fall(recipe.rate, steps) if recipe.falling_rate else lambda _: recipe.rate
+    plan = Plan(steps, every, recipe.seed, optimizer, rate, losses, on_dev, clip=5.0)
     best = fit(network, plan, work)
     found = network.read(held_out)
     decoder = dev.tuned(Deviation(), found) if headings else dev.tuned(Threshold(), found)
-    network.cpu()
-    sample = torch.zeros(2, 5, len(network.top.mean))
-    files[hierarchical.NETWORK] = export(network.top, {"vectors": sample}, "found", {0: "rows", 1: "sentences"})
     if network.words:
-        files |= {hierarchical.WORDS: export_sentences(network.words), hierarchical.VOCABULARY: vocabulary}
-    return files | {SETTINGS: {"window": recipe.window, "decoder": constants(decoder)}}, best
+        files[hierarchical.VOCABULARY] = vocabulary
+    return files | _graphs(network.cpu()) | {SETTINGS: {"window": recipe.window, "decoder": constants(decoder)}}, best

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from segue.models.embeddings import Tokens
 from segue.support.arrays import Ints
+from segue.training.compact import in_eight_bits
 from segue.training.export import export
 from segue.training.loop import Plan, epochs, fit
 from segue.training.recipe import TopicRecipe
@@ -138,4 +139,5 @@ def train_network(
     )
     best = fit(network, plan, work)
     sample = {"words": torch.zeros(2, 5, dtype=torch.int64)}
-    return export(network.cpu(), sample, "posteriors", {0: "rows", 1: "words"}), best
+    graph = export(network.cpu(), sample, "posteriors", {0: "rows", 1: "words"})
+    return in_eight_bits(graph) if recipe.eight_bits else graph, best
