@@ -250,12 +250,13 @@ def load(
     """Load a model, or a method that needs no training.
 
     Args:
-        model: A bundled model ("fast" or "accurate", or the name of its weights, such as "fast-3"), the
-            folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg", "graphseg",
-            "ddcrp" and "random". With "llm", a language model on a chat server places the cuts and titles them.
+        model: A bundled model ("fast", "accurate", the papers' "xing" and "slstm", or the name of its weights, such as
+            "fast-3"), the folder that `segue.train` wrote, or one of the methods "texttiling", "dp", "bayesseg",
+            "graphseg", "ddcrp" and "random". With "llm", a language model on a chat server places the cuts and titles
+            them.
         device: Where a model's encoder runs: "cpu", "cuda", "directml" or "coreml".
-        embedding: The sentence vectors for "texttiling" or "dp": "words", "static", a topic model's folder, or a
-            function from a list of sentences to their vectors. The model "dp:static" is short for
+        embedding: The sentence vectors for "texttiling" or "dp": "words", "static", "slstm", a topic model's folder,
+            or a function from a list of sentences to their vectors. The model "dp:static" is short for
             `load("dp", embedding="static")`.
         llm: For the model "llm", the address of its server, to which the whole text is sent. This and the next three
             are as for `Titler`.
@@ -290,10 +291,9 @@ def load(
         return Segmenter(load_method(request), server=server)
     folder = find_folder(model)
     method = load_method(ModelRequest(folder.method, folder, device=device))
-    has_encoder = isinstance(folder, NeuralFolder) and folder.encoder is not None
     if named := bundled_model(model):
-        return Segmenter(method, NeuralScorer(bundled(named.other_languages)), announced=has_encoder)
-    if has_encoder:
+        return Segmenter(method, NeuralScorer(bundled(named.other_languages)), announced=named.english != "fast")
+    if isinstance(folder, NeuralFolder) and folder.encoder is not None:
         return Segmenter(method, NeuralScorer(bundled(MULTILINGUAL)), announced=True)
     return Segmenter(method)
 

@@ -22,6 +22,11 @@ def test_refusals(cli, root, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_bundled_slstm_is_drawn_without_training(cli, root, tmp_path):
+    assert cli("plot", root / "examples/guide.md", "-o", tmp_path / "dots.svg", "-e", "slstm")[0] == 0
+    assert "<!-- slstm -->" in (tmp_path / "dots.svg").read_text("utf-8")
+
+
 def test_a_picture_never_replaces_its_corpus(cli, guide, tmp_path):
     (tmp_path / "guide.svg").write_text(guide, "utf-8")
     assert cli("plot", tmp_path / "guide.svg", "-o", tmp_path / "guide.svg")[0] == 2

@@ -49,6 +49,7 @@ def test_the_top_level_view_drops_the_preface_and_the_subsections():
         "sentences": list("cdefgh"),
         "boundaries": [3, 5],
         "titles": ["Life", "Work", "Legacy"],
+        "granularity": "coarse",
     }
     assert top_level_record(LabelledDocument("b", list("abc"), [1, 2], titles=titles[:3], levels=[1, 2])) is None
 

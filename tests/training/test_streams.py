@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 
 import segue
+from segue.evaluation.corpora import read_corpus
 from segue.training.settings import load_recipe
 from segue.training.yu.streams import joined_streams
 
@@ -41,6 +42,13 @@ def test_each_story_is_the_start_of_one_segment_and_each_source_has_its_share(co
     assert len({sentence.split()[0] for sentence in train[0].sentences}) == 2
 
 
+def test_real_streams_are_held_out_as_they_are(corpora):
+    recipe = load_recipe("slstm", {"sources": SOURCES[:1], "dev_sources": SOURCES[1:]})
+    train, dev = joined_streams(corpora, recipe)
+    assert {sentence.split()[0] for stream in train for sentence in stream.sentences} == {"tides"}
+    assert dev == read_corpus(corpora / "lamps", "dev")
+
+
 def test_a_missing_source_is_named(corpora):
-    with pytest.raises(segue.InputError, match=r"wiki-en: has no train\.jsonl, which the recipe 'slstm-1' needs"):
+    with pytest.raises(segue.InputError, match=r"news-reuters: has no dev\.jsonl, which the recipe 'slstm-1' needs"):
         joined_streams(corpora, load_recipe("slstm-bundled"))

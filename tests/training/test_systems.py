@@ -273,6 +273,14 @@ def test_any_truncated_file_is_named(model, name, dev, tmp_path):
             segue.load(copy).split_sentences(dev[0].sentences)
 
 
+def test_all_cuts_are_coarse_after_training_on_top_level_sections(model, folder, dev, tmp_path):
+    corpus = shutil.copytree(folder / "made", tmp_path / "top")
+    (corpus / "corpus.json").write_text('{"granularity": "coarse"}')
+    top_level = segue.train(corpus, output=tmp_path / "model", recipe="textseg", settings=SMALL)
+    for trained, count in ((top_level, 4), (model("textseg"), 2)):
+        assert len(segue.load(trained).split_sentences(dev[0].sentences, granularity="coarse")) == count
+
+
 def test_too_few_stories_leave_nothing_behind(folder, tmp_path):
     with pytest.raises(segue.InputError, match="too few for 150 topics"):
         segue.train(folder / "made", output=tmp_path / "model", recipe="slstm")

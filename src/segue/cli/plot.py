@@ -18,7 +18,7 @@ def plot(
     kind: Annotated[Kind, Option(help="A dot plot of similarities, or t-SNE by topic.")] = Kind.dots,
     embedding: Annotated[
         list[str] | None,
-        Option("--embedding", "-e", metavar="NAME", help="words, static or a topic model's folder. Repeatable."),
+        Option("--embedding", "-e", metavar="NAME", help="words, static, slstm or a topic model's folder. Repeatable."),
     ] = None,
     document: Annotated[int, Option(metavar="N", min=1, help="Which document the dot plot shows.")] = 1,
     split: options.CorpusSplit = options.Split.test,

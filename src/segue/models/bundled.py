@@ -16,20 +16,20 @@ class BundledModel(NamedTuple):
 
 
 # These names always mean the newest weights.
-ALIASES = {"fast": BundledModel("fast", MULTILINGUAL), "accurate": BundledModel("accurate", MULTILINGUAL)}
+ALIASES = {name: BundledModel(name, MULTILINGUAL) for name in ("fast", "accurate", "xing", "slstm")}
 # The names of those weights. A name never means other weights: once they are replaced, it is refused.
-VERSIONS = {"fast-3": ALIASES["fast"], "accurate-4": ALIASES["accurate"]}
+VERSIONS = {name: ALIASES[name.partition("-")[0]] for name in ("fast-3", "accurate-4", "xing-1", "slstm-1")}
+# These mean the bundled model even beside a model folder of that name. Any other name means the folder.
+_RESERVED = ("fast", "accurate")
 # The package holds each table of static embeddings once. These folders read the table of another.
 TABLE_FOLDERS = {"accurate": "fast"}
 
 
 def bundled_model(name: object) -> BundledModel | None:
-    """Look up a model's name. An alias always means the bundled model, so a folder called `fast` is `./fast`."""
-    if not isinstance(name, str):
+    """Look up a model's name, or give None if it does not mean a bundled model."""
+    if not isinstance(name, str) or (model := (ALIASES | VERSIONS).get(name)) is None:
         return None
-    if name in VERSIONS and not Path(name).is_dir():
-        return VERSIONS[name]
-    return ALIASES.get(name)
+    return model if name in _RESERVED or not Path(name, "config.json").exists() else None
 
 
 def successor(name: object) -> str | None:

@@ -72,7 +72,7 @@ class NeuralFolder(ModelFolder):
 def find_folder(model: AnyPath) -> ModelFolder:
     """Open a model folder of any method, given its path or the name of a bundled model."""
     if named := bundled_model(model):
-        return bundled(named.english)
+        return _find_once(BUNDLED / named.english)
     if not isinstance(model, str | os.PathLike) or not os.path.exists(as_path(model) / CONFIG):
         if alias := successor(model):
             raise ModelError(
@@ -103,7 +103,10 @@ def find_folder(model: AnyPath) -> ModelFolder:
 
 def find_model(model: AnyPath) -> NeuralFolder:
     """Open a model folder as `find_folder` does, and refuse one that is not like `fast` or `accurate`."""
-    folder = find_folder(model)
+    return _neural(find_folder(model), model)
+
+
+def _neural(folder: ModelFolder, model: AnyPath) -> NeuralFolder:
     if not isinstance(folder, NeuralFolder):
         raise ModelError(f"{model}: is a model of the method {folder.method!r}; give one like 'fast' or 'accurate'")
     return folder
@@ -111,10 +114,10 @@ def find_model(model: AnyPath) -> NeuralFolder:
 
 def bundled(name: str = "fast") -> NeuralFolder:
     """Open one of the package's folders. Each is loaded once, for segmenters, titles and token counts alike."""
-    return _find_once(BUNDLED / name)
+    return _neural(_find_once(BUNDLED / name), name)
 
 
-_find_once = cache(find_model)
+_find_once = cache(find_folder)
 
 
 def fast_for(lang: str) -> NeuralFolder:

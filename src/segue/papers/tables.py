@@ -36,7 +36,7 @@ _NAMES = {
     "wlstm": "WLSTM",
     "slstm": "SLSTM",
     "slstm-openings": "SLSTM-HMM with opening states (ours)",
-    BUNDLED_SLSTM: "`slstm`: SLSTM-HMM trained on no news",
+    BUNDLED_SLSTM: "`slstm`, the bundled SLSTM-HMM",
     "fast": "`fast`",
     "": "HMM",
 }

@@ -30,6 +30,7 @@ def top_level_record(document: LabelledDocument) -> dict[str, Any] | None:
         "sentences": document.sentences[preface:],
         "boundaries": [start - preface for start, _ in sections[1:]],
         "titles": [title for _, title in sections],
+        "granularity": "coarse",
     }
 
 

@@ -46,6 +46,7 @@ class DecodingMethod:
     decoder: Decoder
     limited: bool = True  # whether a text of over `MAX_SENTENCES` is refused
     topic_names: tuple[str, ...] = ()
+    top_level: bool = False  # whether it learnt from top-level sections, so that all its cuts are coarse
 
     def score(self, passages: Sequence[Passage]) -> list[Evidence]:
         return [self._score(passage) for passage in passages]
@@ -61,7 +62,7 @@ class DecodingMethod:
         strengths = np.hstack([0, np.clip(decision.strengths[1:], 0, 1)])
         topics = None if decision.topics is None else Topics.of(self.topic_names, decision.topics)
         confidences = chances_nearby(strengths, running_total(passage.words))
-        return Evidence(strengths, confidences, _gains(decision.cuts, strengths), topics)
+        return Evidence(strengths, confidences, _gains(decision.cuts, strengths, self.top_level), topics)
 
 
 def peaks(values: Floats) -> Ints:
@@ -70,11 +71,11 @@ def peaks(values: Floats) -> Ints:
     return np.flatnonzero((padded[1:-1] > padded[:-2]) & (padded[1:-1] >= padded[2:])) + 1
 
 
-def _gains(cuts: Ints, strengths: Floats) -> Floats:
+def _gains(cuts: Ints, strengths: Floats, top_level: bool) -> Floats:
     """Turn a decoder's cuts into gains for the three granularities.
 
-    Its cuts are the normal ones, and the strongest third of them are coarse. The strongest of the other peaks are the
-    fine cuts, of which there are at most as many as normal ones.
+    Its cuts are the normal ones, and the strongest third of them are coarse, or all of them if they are `top_level`.
+    The strongest of the other peaks are the fine cuts, of which there are at most as many as normal ones.
     """
 
     def ranked(rows: Ints) -> Ints:
@@ -83,5 +84,5 @@ def _gains(cuts: Ints, strengths: Floats) -> Floats:
     gains: Floats = np.log(strengths + 1e-6) / 2 - 2.1
     others = ranked(np.setdiff1d(peaks(strengths), cuts))
     gains[others] = np.maximum(-0.01 - (np.arange(len(others)) + 0.5) / max(1, len(cuts)), gains[others])
-    gains[ranked(cuts)] = 1.5 - 1.49 * (np.arange(len(cuts)) + 0.5) / max(1, len(cuts))
+    gains[ranked(cuts)] = 1.5 - (0.49 if top_level else 1.49) * (np.arange(len(cuts)) + 0.5) / max(1, len(cuts))
     return gains

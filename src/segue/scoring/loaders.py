@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from segue.errors import ModelError
+from segue.models.bundled import bundled_model
 from segue.models.folder import ModelFolder, model_id
 from segue.models.neural import find_folder
 from segue.scoring.baselines import graphseg
@@ -86,8 +87,9 @@ def load_hierarchical(request: ModelRequest) -> DecodingMethod:
     with _settings(folder) as settings:
         window = max(8, int(settings["window"]))
         featurizer = HierarchicalFeaturizer(folder, window, name == "transformer", request.device)
+        top_level = bool(settings.get("top_level"))
     decoder = Deviation() if name == "sector" else Threshold()
-    return replace(decoding_method(request, featurizer, decoder), limited=name != "labeller")
+    return replace(decoding_method(request, featurizer, decoder), limited=name != "labeller", top_level=top_level)
 
 
 def load_topic_model(request: ModelRequest) -> DecodingMethod:
@@ -120,11 +122,11 @@ def embedding_featurizer(embedding: AnyPath | Embed) -> Featurizer:
     if isinstance(embedding, str) and embedding in _EMBEDDINGS:
         return _EMBEDDINGS[embedding]
     is_folder = isinstance(embedding, str | os.PathLike) and os.path.isdir(as_path(embedding))
-    if is_folder and (folder := find_folder(embedding)).method in topics.KINDS:
+    if (is_folder or bundled_model(embedding)) and (folder := find_folder(embedding)).method in topics.KINDS:
         return topics.TopicFeaturizer(folder, folder.method)
     raise ModelError(
-        f"there is no embedding {shorten(str(embedding), 200)}: use 'words', 'static', the folder of a topic model, "
-        "or in Python a function from sentences to vectors"
+        f"there is no embedding {shorten(str(embedding), 200)}: use 'words', 'static', 'slstm', the folder of a topic "
+        "model, or in Python a function from sentences to vectors"
     )
 
 

@@ -160,6 +160,7 @@ class TopicRecipe(SystemRecipe):
 
     measure: Literal["pk", "f1_50"] = "f1_50"
     sources: tuple[Source, ...] = ()  # corpora whose segments are joined into streams, in place of one corpus
+    dev_sources: tuple[Source, ...] = ()  # corpora of real streams, whose dev splits are held out in place of those
     topics: int = 150
     vocabulary: int = 50_000
     width: int = 200  # the width of the projection

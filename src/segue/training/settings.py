@@ -74,9 +74,9 @@ def _conflict(recipe: Recipe | SystemRecipe) -> str | None:
         return "openings is true, which only the method 'slstm' can learn; set it to false"
     if isinstance(recipe, TuningRecipe) and recipe.word_vectors and recipe.method != "graphseg":
         return "word_vectors is set, which of the untrained methods only 'graphseg' reads; leave it out"
+    if isinstance(recipe, Recipe | TopicRecipe) and recipe.dev_sources and not recipe.sources:
+        return "dev_sources is set, and sources is not; name the sources too"
     if isinstance(recipe, Recipe):
-        if recipe.dev_sources and not recipe.sources:
-            return "dev_sources is set, and sources is not; name the sources too"
         for source in recipe.sources:
             if source.levels_like not in ("", *(other.name for other in recipe.sources)):
                 return f"levels_like is {shorten(source.levels_like)}; it must name one of the sources"

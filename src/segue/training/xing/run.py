@@ -194,4 +194,6 @@ def run(
     decoder = dev.tuned(Deviation(), found) if headings else dev.tuned(Threshold(), found)
     if network.words:
         files[hierarchical.VOCABULARY] = vocabulary
-    return files | _graphs(network.cpu()) | {SETTINGS: {"window": recipe.window, "decoder": constants(decoder)}}, best
+    top_level = all(document.granularity == "coarse" for document in train)
+    settings = {"window": recipe.window, "decoder": constants(decoder), "top_level": top_level}
+    return files | _graphs(network.cpu()) | {SETTINGS: settings}, best

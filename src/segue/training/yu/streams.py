@@ -26,7 +26,8 @@ def joined_streams(corpora: Path, recipe: TopicRecipe) -> tuple[list[LabelledDoc
         rng.shuffle(chosen)
         return [_joined(chosen[first : first + _STORIES]) for first in range(0, len(chosen), _STORIES)]
 
-    return streams("train", recipe.most_sentences), streams("dev", DEV_SENTENCES)
+    real = list(chain.from_iterable(read_sources(corpora, recipe.name, recipe.dev_sources, "dev")))
+    return streams("train", recipe.most_sentences), real or streams("dev", DEV_SENTENCES)
 
 
 def _stories_of(document: LabelledDocument) -> Iterator[LabelledDocument]:
