@@ -13,6 +13,6 @@ def test_each_row_names_a_loader_and_a_recipe_that_exist(name):
 
 
 def test_a_method_that_needs_training_is_not_loaded_by_name():
-    assert "slstm" not in untrained_methods()
-    with pytest.raises(segue.ModelError, match="no model 'slstm'"):
-        segue.load("slstm")
+    assert "wlstm" not in untrained_methods()
+    with pytest.raises(segue.ModelError, match="no model 'wlstm'"):
+        segue.load("wlstm")
