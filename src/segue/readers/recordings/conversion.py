@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
 from segue.errors import ModelError, missing_extra
 
@@ -71,7 +72,6 @@ def convert(source: Path, target: Path, name: str) -> None:
     """Write the model in the folder `source` to the new folder `target`, with 8-bit weights."""
     try:
         from ctranslate2.specs import WhisperSpec
-        from safetensors import SafetensorError, safe_open
     except ImportError:
         raise missing_extra("transcribing a recording", "audio") from None
     try:
