@@ -1,6 +1,5 @@
 """Fetches pretrained files from Hugging Face and checks them."""
 
-import hashlib
 import logging
 import os
 import threading
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from segue.errors import ModelError
 from segue.support.cache import writable
+from segue.support.files import file_hash
 
 logger = logging.getLogger(__name__)
 _DOWNLOADING = threading.Lock()
@@ -69,7 +69,6 @@ def download(file: HubFile, alternative: str) -> Path:
                     f"downloaded ({type(error).__name__}); go online once, copy that folder from a machine that has "
                     f"it, or {alternative}"
                 ) from None
-    with path.open("rb") as content:
-        if hashlib.file_digest(content, "sha256").hexdigest() != file.sha256:
-            raise ModelError(f"{path.resolve()}: does not have the expected hash; delete it to download it again")
+    if file_hash(path) != file.sha256:
+        raise ModelError(f"{path.resolve()}: does not have the expected hash; delete it to download it again")
     return path

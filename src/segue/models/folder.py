@@ -15,7 +15,7 @@ import numpy as np
 from segue.errors import ModelError
 from segue.evidence import ModelId
 from segue.models.sessions import session
-from segue.support.files import shorten
+from segue.support.files import file_hash, shorten
 
 VERSION = 1
 CONFIG = "config.json"
@@ -112,8 +112,7 @@ def write_folder(path: Path, name: str, method: str, files: Mapping[str, Any], *
             np.save(target, content, allow_pickle=False)
         else:
             target.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        with target.open("rb") as written:
-            hashes[file] = hashlib.file_digest(written, "sha256").hexdigest()
+        hashes[file] = file_hash(target)
     whole = {"version": VERSION, "method": method, "name": name, "files": hashes, **config}
     (path / CONFIG).write_bytes(json.dumps(whole, indent=2).encode() + b"\n")
     return ModelFolder(path.resolve(), name, method, hashes)

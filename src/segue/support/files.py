@@ -1,6 +1,7 @@
 """Reads files and replaces them safely, with errors that a user can act on."""
 
 import errno
+import hashlib
 import os
 import stat
 import sys
@@ -157,6 +158,12 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """
     with drafting(path) as draft, _synced(draft) as file:
         yield file
+
+
+def file_hash(path: Path) -> str:
+    """Give the SHA-256 of a file, without holding it all in memory."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_text(path: AnyPath, text: str) -> None:

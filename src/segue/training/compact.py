@@ -1,6 +1,5 @@
 """Makes an exported graph small enough to ship, by rounding its weights or by leaving them to be downloaded."""
 
-import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from safetensors.numpy import load_file
 
 from segue.errors import ModelError
 from segue.models.downloads import HubFile, fetch
+from segue.support.files import file_hash
 
 _WEIGHTS_FILE = "model.safetensors"
 _FEWEST_NUMBERS = 4096  # a smaller array is not worth rounding
@@ -46,10 +46,8 @@ def published_weights(repository: str) -> tuple[HubFile, Path]:
         raise ModelError(
             f"download_encoder is true, and Hugging Face gave no {_WEIGHTS_FILE} for {repository!r}; set it to false"
         ) from error
-    with path.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
     revision = path.parent.name  # the cache keeps each file in a folder named for its commit
-    return HubFile(repository, revision, _WEIGHTS_FILE, round(path.stat().st_size / 1e6), digest), path
+    return HubFile(repository, revision, _WEIGHTS_FILE, round(path.stat().st_size / 1e6), file_hash(path)), path
 
 
 def without_weights(graph: bytes, weights: Path) -> tuple[bytes, dict[str, str]]:

@@ -15,7 +15,7 @@ from segue.models.sessions import session
 from segue.support.arrays import Bools, Floats
 from segue.support.cache import cache_folder, keep, temporary_stand_in
 from segue.support.cores import usable_cores
-from segue.support.files import write_private
+from segue.support.files import file_hash, write_private
 from segue.text.tokenizer import Tokenizer
 from segue.titles.written.base import Base, BaseWeights
 
@@ -109,9 +109,8 @@ def _cached_graph(base: Base, updates: Mapping[str, Floats]) -> Path:
         recipe.update(updates[name].tobytes())
     folder, prefix = cache_folder("titles"), recipe.hexdigest()[:16]
     for path in sorted(folder.glob(f"{prefix}-*.onnx")):
-        with path.open("rb") as file:
-            if path.stem == f"{prefix}-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}":
-                return path
+        if path.stem == f"{prefix}-{file_hash(path)[:16]}":
+            return path
 
     require_extra()
     from segue.titles.written.graph import build_graph

@@ -169,7 +169,9 @@ def run(
     training, held_out = (
         TrainingSource(part, vocabulary, encoder, headings, device) for part in (train, dev.documents)
     )
-    files = {} if encoder is None else encoder.files_for_download() if recipe.download_encoder else encoder.files()
+    files: dict[str, Any] = {}
+    if encoder:
+        files = encoder.files_for_download() if recipe.download_encoder else encoder.files()
     torch.manual_seed(recipe.seed)  # again, since loading an encoder draws numbers and reading the cache does not
     network = Network(vectors, training.frozen[:20_000].float().cpu(), recipe).to(device)
 
