@@ -8,11 +8,11 @@ import pytest
 
 pytest.importorskip("torch")
 
-from segue import papers
+from segue import InputError, papers
 from segue.evaluation.labelled import LabelledDocument
 from segue.papers import experiments, tables
 from segue.papers.running import Bench
-from segue.papers.top_level import top_level_record
+from segue.papers.top_level import top_level_record, write_top_level
 
 
 @pytest.mark.parametrize(("preset", "encoder"), [("small", "minilm"), ("paper", "bert")])
@@ -52,6 +52,15 @@ def test_the_top_level_view_drops_the_preface_and_the_subsections():
         "granularity": "coarse",
     }
     assert top_level_record(LabelledDocument("b", list("abc"), [1, 2], titles=titles[:3], levels=[1, 2])) is None
+
+
+def test_an_article_without_levels_is_named_with_its_corpus(tmp_path):
+    (tmp_path / "flat").mkdir()
+    (tmp_path / "flat/train.jsonl").write_text(
+        json.dumps({"id": "a", "sentences": ["One.", "Two."], "boundaries": [1]})
+    )
+    with pytest.raises(InputError, match="flat: the article 'a' has no levels"):
+        write_top_level(tmp_path / "flat", tmp_path / "top")
 
 
 def test_top_level_jobs_derive_their_corpus_read_word_vectors_and_transfer(folder, tmp_path, cli):

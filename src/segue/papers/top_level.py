@@ -39,5 +39,9 @@ def write_top_level(source: Path, target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
     for split in ("train", "dev", "test"):
         if not (path := target / f"{split}.jsonl").exists():
-            records = filter(None, map(top_level_record, read_corpus(source, split)))
+            articles = read_corpus(source, split)
+            try:
+                records = list(filter(None, map(top_level_record, articles)))
+            except InputError as error:
+                raise InputError(f"{source}: {error}") from None
             write_text(path, "".join(f"{json.dumps(record)}\n" for record in records))

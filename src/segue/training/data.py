@@ -61,8 +61,9 @@ def read_sources(corpora: Path, recipe: str, sources: Sequence[Source], split: s
 def load_data(corpus: Path, recipe: Recipe) -> Data:
     """Read a recipe's corpora. The recipe comes back with its sources, and with fewer steps if the data is small."""
     if recipe.sources:
-        train = read_sources(corpus, recipe.name, recipe.sources, "train")
+        # The dev splits are small, so a missing one is noticed before the long read.
         dev = read_sources(corpus, recipe.name, recipe.dev_sources or recipe.sources, "dev")
+        train = read_sources(corpus, recipe.name, recipe.sources, "train")
     else:
         own, held_out = own_splits(corpus, recipe.seed)
         speech = 2 * sum(bool(document.times or document.speakers) for document in own) > len(own)
