@@ -15,6 +15,7 @@ class DecisionConstants(NamedTuple):
     prior_weight: float = 0.4  # 0 keeps the network's count and 1 takes the prior's; between them, a geometric mean
     slowest_pace: float = 0.4  # talk in the shortest sentences changes topic this much less often
     question_weight: float = 2.0  # how much more of the added probability goes to a fresh question
+    abrupt_lift: float = 0.0  # added to the log odds of a text in which every change is certain; see `pace.lifted`
     gather: float = 0.18  # a peak takes the probability within this distance
     apart: float = 0.15  # the least distance between two cuts
     probe: float = 0.4  # the distance between the two sentences of a probe
@@ -67,6 +68,8 @@ def with_stored(defaults: _Constants, stored: Any) -> _Constants:
 def _in_range(name: str, value: float) -> bool:
     if name in _SHARES:
         return 0 <= value <= 1
+    if name == "abrupt_lift":
+        return 0 <= value <= 10
     if name == "fine":
         return 0 < value < 1
     return (0 if name in _DIVISORS else -math.inf) < value < math.inf

@@ -63,3 +63,16 @@ def test_confidences_are_scaled_as_platt_does(constants):
     scaled = constants._replace(confidence_slope=2.0, confidence_intercept=np.log(3))
     found = evidence_from(logits, ["So."] * 4, words, scaled).confidences
     np.testing.assert_allclose(found, [0, 0, 0.75, 1 / (1 + np.exp(-4) / 3)])
+
+
+@pytest.mark.parametrize(
+    ("others", "lift", "is_cut"),
+    [(0.98, 1.2, True), (0.98, 0.0, False), (0.6, 1.2, False)],
+    ids=["among abrupt changes", "in a model without the lift", "among gradual changes"],
+)
+def test_a_doubtful_change_is_cut_only_where_the_others_are_abrupt(others, lift, is_cut):
+    p = np.full(60, 0.002)
+    p[5::5], p[30] = others, 0.28
+    logits = np.column_stack([np.log(p / (1 - p)), np.zeros(60)])
+    gains = evidence_from(logits, ["So."] * 60, np.full(60, 20), DecisionConstants(abrupt_lift=lift)).gains
+    assert np.flatnonzero(gains > 0).tolist() == [first for first in range(5, 60, 5) if is_cut or first != 30]

@@ -6,7 +6,7 @@ import numpy as np
 
 from segue.evidence import Evidence
 from segue.models.constants import DecisionConstants
-from segue.scoring.network.pace import paced
+from segue.scoring.network.pace import lifted, paced
 from segue.scoring.network.peaks import gains_from
 from segue.support.arrays import Floats, Ints, running_total
 from segue.support.chances import chances_nearby
@@ -21,7 +21,7 @@ def evidence_from(logits: Floats, sentences: Sequence[str], words: Ints, constan
     """Each sentence has two logits: that it opens a segment and, if so, that it opens a top-level one."""
     own, tops = sigmoid(logits.T)
     own[0] = 0.0
-    probabilities = np.minimum(paced(own, sentences, words, constants), 0.9999)
+    probabilities = np.minimum(paced(lifted(own, constants), sentences, words, constants), 0.9999)
     chances = chances_nearby(own, running_total(words))
     # Platt's scaling of the odds, in a form that is safe at 0 and 1.
     raised = np.exp(constants.confidence_intercept) * chances**constants.confidence_slope

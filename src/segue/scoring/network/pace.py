@@ -1,9 +1,11 @@
-"""A prior on how often topics change, for text in which the network sees too few changes.
+"""Priors on how often topics change, for text in which the network sees too few changes.
 
 On an unfamiliar show the network ranks the places well but is sure of none, and its probabilities add up
 to a fraction of the true count. They are raised part of the way to the count that the length suggests.
+In a news bulletin it is sure of most changes, and the few places that it doubts are usually changes too.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +15,20 @@ from segue.support.arrays import Bools, Floats, Ints, running_total
 
 _CHATTER, _DISCOURSE = 9, 14  # words in a sentence; talk in shorter sentences moves on more slowly
 _QUESTION_AHEAD, _ANSWER_WORDS = 4, 80  # a question is fresh within so many sentences, after so many words without one
+_ABRUPT = 0.6  # the decisiveness above which a text's changes count as abrupt; articles have about 0.5, and talk 0.2
+
+
+def lifted(probabilities: Floats, constants: DecisionConstants) -> Floats:
+    """Raise the odds in a text whose changes are abrupt, and the more so the more decisive its probabilities are.
+
+    Their decisiveness is their mean, with each weighted by itself. It is 1 if they are all either 0 or 1.
+    """
+    p = probabilities
+    decisiveness = float(p @ p / (p.sum() + 1e-9))
+    if decisiveness <= _ABRUPT or not constants.abrupt_lift:
+        return p
+    raised = p * math.exp(constants.abrupt_lift * (decisiveness - _ABRUPT) / (1 - _ABRUPT))
+    return raised / (raised + (1 - p))
 
 
 def paced(probabilities: Floats, sentences: Sequence[str], words: Ints, constants: DecisionConstants) -> Floats:
