@@ -27,7 +27,7 @@ def lifted(probabilities: Floats, constants: DecisionConstants) -> Floats:
     decisiveness = float(p @ p / (p.sum() + 1e-9))
     if decisiveness <= _ABRUPT or not constants.abrupt_lift:
         return p
-    raised = p * math.exp(constants.abrupt_lift * (decisiveness - _ABRUPT) / (1 - _ABRUPT))
+    raised: Floats = p * math.exp(constants.abrupt_lift * (decisiveness - _ABRUPT) / (1 - _ABRUPT))
     return raised / (raised + (1 - p))
 
 
