@@ -1,6 +1,6 @@
 from segue.titles.written.prompts import compare_chapters, make_prompt, tidy
 
-CHAT = "We went on as we do in the garden. " * 40
+CHAT = "We went on as we do, and that was that. " * 40  # filler, with no subject of its own
 
 
 def test_tidying_removes_hesitations_stutters_and_notes():
@@ -14,6 +14,16 @@ def test_a_long_chapter_is_its_opening_its_central_sentences_and_its_keywords():
     assert "... Slugs eat lettuce, and slugs hide from hedgehogs." in prompt
     assert "Slugs" in prompt.partition("Keywords: ")[2]
     assert len(prompt.split()) < 90
+
+
+def test_a_subject_that_every_chapter_shares_is_a_keyword_before_a_detail():
+    compost = "Compost takes time. " * 6
+    chapters = [f"{compost}Add eggshells, for eggshells help.", compost, compost]
+    assert "Keywords: Compost, " in make_prompt(compare_chapters(chapters)[0], 0, 3, words=70)
+
+
+def test_a_chapter_without_content_words_has_no_terms():
+    assert [chapter.weights for chapter in compare_chapters(["", "And so on."])] == [{}, {}]
 
 
 def test_a_chapter_without_punctuation_is_quoted_in_parts():

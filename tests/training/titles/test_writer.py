@@ -73,12 +73,12 @@ def test_a_damaged_graph_is_built_again(tmp_path):
 
 @pytest.mark.usefixtures("reference")
 def test_it_learns_titles_and_writes_only_grounded_ones(tmp_path):
-    examples = [Example("aaaaaaaaaaaaaaaa", "Slugs"), Example("zzzzzzzzzzzzzzzz", "Compost")]
+    examples = [Example("aaaaaaaaaaaaaaaa", ["Slugs"]), Example("zzzzzzzzzzzzzzzz", ["Compost"])]
     settings = writer.WriterSettings(steps=70, batch=2, rate=0.02)
     updates = writer.train_updates(examples, examples, tmp_path / "work", BASE, settings)
     writer.write_writer(tmp_path / "made", updates, [], BASE, settings)
     model = LanguageModel(BASE, dict(open_folder(tmp_path / "made")[0].array(UPDATES)))
-    for prompt, title in examples:
+    for prompt, (title,) in examples:
         found = search(model, prompt, Vocabulary("slugs compost", []))
         assert max(found, key=lambda candidate: candidate.log_probability).text == title
     assert "Slugs" not in [candidate.text for candidate in search(model, examples[0].prompt, Vocabulary("compost", []))]

@@ -42,7 +42,8 @@ _OPENING_WORDS, _KEYWORDS = 40, 8
 # A sentence, as a prompt quotes it, ends at the first full stop, comma or space that comes after so many words.
 _WORDS_TO_STOP, _WORDS_TO_COMMA, _WORDS_TO_SPACE = 8, 20, 32
 _SHARED_MEANING = 0.5  # how much of the whole document's meaning is taken out of a chapter's
-_QUOTED_TERM = 0.4  # what is left of a term's worth once the prompt holds it
+_LATENESS_COST = 0.85  # in log weight, for a term that first comes at the chapter's end
+_QUOTED_TERM = 0.3  # what is left of a term's worth once the prompt holds it
 _FILLER = re.compile(
     r"\b(?:u+[hm]+|erm|mm-?hmm|uh-huh|hmm+)\b[,.]? ?|\b(?:you know|i mean|like|yeah), "
     r"|\[[^\[\]]{0,40}\]|\{[^{}]{0,20}\}",
@@ -53,10 +54,10 @@ _SUFFIXES = ("ations", "ation", "ings", "ing", "ies", "ied", "ed", "es", "s", "e
 
 
 class Chapter(NamedTuple):
-    """A chapter's tidied text, and what sets it apart from the others."""
+    """A chapter's tidied text, its terms, and the meaning that sets it apart from the others."""
 
     text: str
-    weights: Mapping[str, float]  # of its terms: high for those that it uses often and other chapters do not
+    weights: Mapping[str, float]  # of its terms: high for those that are likely to be in its title
     meaning: Floats  # a unit vector
 
 
@@ -104,15 +105,24 @@ def meanings(texts: Sequence[str]) -> Floats:
 
 def compare_chapters(texts: Sequence[str]) -> list[Chapter]:
     """Find what is particular to each of one document's tidied chapters."""
-    counts = [Counter(map(term, content_words(text))) for text in texts]
-    holders = Counter(key for count in counts for key in count)
-    weights = [
-        {key: math.log(uses + 0.2) * math.log((len(texts) + 1) / holders[key]) for key, uses in count.items()}
-        for count in counts
-    ]
     vectors = meanings(texts)
     own = unit(vectors - _SHARED_MEANING * unit(vectors.sum(axis=0, keepdims=True)))
-    return list(map(Chapter, texts, weights, own))
+    return list(map(Chapter, texts, map(_term_weights, texts), own))
+
+
+def _term_weights(text: str) -> dict[str, float]:
+    """Favour a term that the chapter uses often and early, and that is rare in the language at large.
+
+    A term loses nothing for being in the other chapters too. That would leave only the chapter's passing details.
+    """
+    words, table = content_words(text), bundled().table
+    uses = Counter(map(term, words))
+    first_places = {term(word): place for place, word in reversed(list(enumerate(words)))}
+    places = np.array([first_places[key] for key in uses], np.int64)
+    # The table gives a common word a short vector.
+    rarity = np.linalg.norm(table.sums(table.tokenize([words[place] for place in places])), axis=1).clip(max=1)
+    weights = np.array(list(uses.values())) * np.exp(rarity - _LATENESS_COST * places / max(1, len(words)))
+    return dict(zip(uses, weights.tolist(), strict=True))
 
 
 def make_prompt(chapter: Chapter, index: int, count: int, words: int) -> str:
@@ -150,7 +160,7 @@ def _digest(chapter: Chapter, words: int) -> str:
         return chapter.text
     sentence_terms = list(map(terms, sentences))
     closeness = _standardised(meanings(sentences) @ chapter.meaning)
-    worth = {key: weight**2 for key, weight in chapter.weights.items()}
+    worth = dict(chapter.weights)
     chosen: list[int] = []
     while (quoted := lengths[chosen].sum()) < words - _WORDS_TO_STOP:
         best = len(chosen)
@@ -160,7 +170,7 @@ def _digest(chapter: Chapter, words: int) -> str:
             scores[chosen] = -np.inf
             best = int(scores.argmax())
         chosen.append(best)
-        worth |= {key: _QUOTED_TERM * chapter.weights.get(key, 0) ** 2 for key in sentence_terms[best]}
+        worth |= {key: _QUOTED_TERM * chapter.weights.get(key, 0) for key in sentence_terms[best]}
     return " ".join(
         sentences[row] if row == 0 or row - 1 in chosen else f"... {sentences[row]}" for row in sorted(chosen)
     )

@@ -22,12 +22,12 @@ from segue.titles.written.search import Candidate, search
 from segue.titles.written.vocabulary import Vocabulary
 
 METHOD, UPDATES, WORDS = "title-writer", "updates.npz", "words.json"
-_QUOTED_WORDS = 280  # of a chapter, in its prompt
+_QUOTED_WORDS = 440  # of a chapter, in its prompt; on dev, fewer gave worse titles, and more gave no better
 _FEWEST_WORDS = 20  # a shorter segment keeps its phrase
 _LONGEST_WORD = 40  # characters; this bounds the prompt, which is measured in words
 _LONGEST_TITLE = 70  # characters
 # In log probability. These were tuned on the dev splits of unfamiliar shows.
-_WORD_BONUS, _CLOSENESS_BONUS, _SPOKEN_COST = 0.15, 8.0, 3.0
+_WORD_BONUS, _CLOSENESS_BONUS, _SPOKEN_COST = 0.3, 6.0, 3.0
 _SPOKEN = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e|[Oo]ur|us|[Yy]ou|[Yy]our)\b")  # but not "US"
 
 

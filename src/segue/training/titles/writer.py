@@ -27,7 +27,7 @@ from segue.titles.written.prompts import CUE
 from segue.titles.written.writer import METHOD, UPDATES, WORDS
 from segue.training.devices import has_bfloat16
 from segue.training.loop import Plan, fit
-from segue.training.titles.examples import SOURCES, Example, read_examples
+from segue.training.titles.examples import SOURCES, Example, read_examples, read_own_chapters
 from segue.training.titles.network import WriterNetwork
 from segue.training.titles.ordinary_words import WORD_SOURCES, ordinary_words
 
@@ -35,9 +35,9 @@ _DEV_SOURCES = {"chaptered-conversations": 16, "chaptered-talks": 16}
 
 
 class WriterSettings(NamedTuple):
-    """The defaults made the bundled updates, in bfloat16."""
+    """The defaults made the bundled updates, in one pass over the examples."""
 
-    steps: int = 190
+    steps: int = 852
     batch: int = 8
     rank: int = 6
     rate: float = 1e-3
@@ -52,8 +52,10 @@ class WriterSettings(NamedTuple):
 def title_loss(network: WriterNetwork, reader: LanguageModel, examples: Sequence[Example]) -> Tensor:
     """Give the mean cross-entropy of the titles' tokens, the closing token included."""
     cue = reader.encode(CUE)
-    titles = [reader.encode(f" {example.title}") for example in examples]
-    caches = [reader.read(reader.encode(example.prompt))[1] for example in examples]
+    titles, caches = [], []
+    for example in examples:
+        titles += [reader.encode(f" {title}") for title in example.titles]
+        caches += [reader.read(reader.encode(example.prompt))[1]] * len(example.titles)
     logits = network([cue + title for title in titles], caches, len(cue) - 1)
     wanted = [token for title in titles for token in (*title, reader.base.end_token)]
     return torch.nn.functional.cross_entropy(logits, torch.tensor(wanted))
@@ -89,12 +91,13 @@ def write_writer(
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **{name: values.astype(np.float16) for name, values in updates.items()})
     training = {"base": base.weights.repository, "revision": base.weights.revision, **settings._asdict()}
-    write_folder(output, f"{METHOD}-2", METHOD, {UPDATES: archive.getvalue(), WORDS: words}, training=training)
+    write_folder(output, f"{METHOD}-3", METHOD, {UPDATES: archive.getvalue(), WORDS: words}, training=training)
 
 
 def main(corpora: Path, output: Path) -> None:
-    """Train with the default settings on the corpora that may be shipped."""
-    train, dev = read_examples(corpora, "train", SOURCES), read_examples(corpora, "dev", _DEV_SOURCES)
+    """Train on the corpora that may be shipped. Chapters that Segue cut come last, since they are like those in use."""
+    train = read_examples(corpora, "train", SOURCES) + read_own_chapters(corpora)
+    dev = read_examples(corpora, "dev", _DEV_SOURCES)
     documents = (read_corpus(corpora / name, "train")[:most] for name, most in WORD_SOURCES.items())
     words = ordinary_words(document.sentences for document in chain.from_iterable(documents))
     work, settings = output / "unfinished", WriterSettings(bfloat16=has_bfloat16(torch.device("cpu")))
