@@ -147,7 +147,7 @@ def test_levels_are_guessed_from_headings():
 def test_refusals_come_before_any_work(root, folder, tiny, tmp_path):
     with pytest.raises(segue.InputError, match="exists already"):
         segue.train(folder, output=tiny[0].path, recipe=folder / "tiny.toml")
-    with pytest.raises(segue.InputError, match="wiki-en: has no train"):
+    with pytest.raises(segue.InputError, match="podcasts: has no dev"):
         segue.train(folder, output=tmp_path / "model", recipe="fast")
     with pytest.raises(segue.InputError, match=r"too little to train on .documents: 1, boundaries: 1"):
         segue.train(root / "tests/data/segmentation-v1.json", output=tmp_path / "model")
