@@ -105,6 +105,14 @@ class StaticEmbeddings:
         vectors *= self._scales[ids, None]
         return vectors
 
+    def rarities(self, words: Tokens) -> Floats:
+        """Rate each word by its rarest token: minus the log of that token's frequency, scaled from 0 to 1."""
+        # A token's weight is s / (s + its frequency), so its log-odds are minus that log, plus a constant.
+        weights = np.clip(self.weights[words.ids], 1e-3, 1 - 1e-3)
+        rarities = np.zeros(len(words))
+        np.maximum.at(rarities, words.owners(), 0.5 + np.log(weights / (1 - weights)) / 14)
+        return rarities
+
     def sums(self, tokens: Tokens) -> Floats:
         """Add up the weighted vectors of each sentence's tokens."""
         sums = np.zeros((len(tokens), self.codes.shape[1]), np.float32)

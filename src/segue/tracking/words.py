@@ -42,11 +42,7 @@ def term_weights(text: str, lang: str) -> dict[str, float]:
         return {}
     words = list(word_counts)
     table = fast_for(lang).table
-    tokens = table.tokenize(words)
-    # A token's weight is s / (s + its frequency), so its log-odds are minus the log of that frequency, plus a constant.
-    token_weights = np.clip(table.weights[tokens.ids], 1e-3, 1 - 1e-3)
-    rarities = np.full(len(words), 0.01)
-    np.maximum.at(rarities, tokens.owners(), 0.5 + np.log(token_weights / (1 - token_weights)) / 14)
+    rarities = np.maximum(table.rarities(table.tokenize(words)), 0.01)
     counts, rarity = Counter[str](), dict[str, float]()
     for word, stem, word_rarity in zip(words, stems(words), rarities.tolist(), strict=True):
         counts[stem] += word_counts[word]

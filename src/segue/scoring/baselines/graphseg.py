@@ -73,10 +73,7 @@ def relatedness(passage: Passage, word_vectors: WordVectors | None = None, for_c
     distinct = list(dict.fromkeys(word for sentence in words for word in sentence))
     pieces = table.tokenize(distinct)
     vectors = unit(table.sums(pieces) if word_vectors is None else word_vectors(distinct))
-    information = np.zeros(len(pieces))
-    # A token's weight is s / (s + its frequency), so this is minus the log of that frequency, from 0 to 1.
-    weights = np.clip(table.weights[pieces.ids], 1e-3, 1 - 1e-3)
-    np.maximum.at(information, pieces.owners(), 0.5 + np.log(weights / (1 - weights)) / 14)
+    information = table.rarities(pieces)
     forms = np.arange(len(distinct)) if for_cliques else numbered([stems(distinct)]).ids
     least, of_pair = (-1, np.minimum) if for_cliques else (0, np.maximum)
     offsets = tokens.offsets.tolist()
