@@ -11,6 +11,7 @@ transformers = pytest.importorskip("transformers")
 import segue
 from segue.evaluation.labelled import LabelledDocument
 from segue.models.neural import find_model
+from segue.training.data import read_sources
 from segue.training.network import run
 from segue.training.network.batches import collate
 from segue.training.network.convolutional import ConvolutionalNetwork
@@ -142,6 +143,11 @@ def test_levels_are_guessed_from_headings():
         [LabelledDocument("new", sentences, [2, 4, 6], titles=["", "History", "In 1900", "Uses"])], known
     )
     assert (tops > 0.5).tolist() == [True, False, True]
+
+
+def test_a_missing_train_split_is_named(tmp_path):
+    with pytest.raises(segue.InputError, match="wiki-en: has no train"):
+        read_sources(tmp_path, "fast", [Source("wiki-en", 1)], "train")
 
 
 def test_refusals_come_before_any_work(root, folder, tiny, tmp_path):
